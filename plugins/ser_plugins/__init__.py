@@ -1,0 +1,1 @@
+"""The built-in plugins. The engine finds them only through entry points."""

@@ -1,0 +1,121 @@
+"""Prosody and voice quality (Utane and Nalbalwar, 2013, with measures from GeMAPS, Eyben and others, 2016)."""
+
+from functools import cache
+
+import numpy as np
+
+from ser_core.audio import RATE
+from ser_core.audio.spectrum import frame, power_spectrum
+from ser_core.plugin import Extractor, Features, param
+from ser_plugins.signal.lpc import formants, linear_prediction
+from ser_plugins.signal.pitch import SIZE, WINDOW, Pitch, track_pitch
+from ser_plugins.signal.statistics import SHAPE, deltas, name_statistics, shape
+
+_HOP = 160
+_FORMANT_BINS = 353  # up to 5.5 kHz
+_BAND_EDGES_HZ = (50, 300, 500, 1000, 2000, 4000, 7000)
+_OVERALL = ("intensity", "energy", "amplitude", "zero_crossings", "flux")
+_VOICED = ("pitch", "harmonicity", "f1", "f2", "f3", "h1_h2", "h1_level", "alpha_ratio", "low_band", "high_band")
+_CLIP = (
+    "duration", "voiced_share", "syllable_rate", "voiced_run_rate", "voiced_run_length", "pause_share",
+    "pause_rate", "jitter", "shimmer", "pitch_rising_share", "pitch_peak_position", "intensity_peak_position",
+)  # fmt: skip
+
+
+class Prosody(Extractor):
+    """Pitch, loudness, rhythm, formants and voice quality, with statistics of their contours."""
+
+    low_hz: float = param(65.0, "Lowest pitch to look for.", low=55, high=200)
+    high_hz: float = param(600.0, "Highest pitch to look for.", low=250, high=1000)
+
+    def frame_hop(self) -> float:
+        return _HOP / RATE
+
+    def frame_names(self) -> list[str]:
+        return [*_OVERALL, *_VOICED, "voiced", "pitch_slope", "intensity_slope"]
+
+    def names(self) -> list[str]:
+        voiced = name_statistics([*_VOICED, "voiced_intensity", "pitch_slope"], SHAPE)
+        return [*name_statistics(_OVERALL, SHAPE), *voiced, *_CLIP]
+
+    def extract(self, samples: np.ndarray) -> Features:
+        power = power_spectrum(frame(samples, length=WINDOW, hop=_HOP), size=SIZE)
+        pitch = track_pitch(power, low=self.low_hz, high=self.high_hz)
+        bands = power @ _band_sums()
+        bands += 1e-7 * bands.max() + 1e-20
+        overall, voice = _overall_contours(samples, bands), _voice_contours(power, bands, pitch)
+        intensity, semitones = overall[:, 0], voice[:, 0]
+        slopes = deltas(np.column_stack([semitones, intensity]))
+        voiced = np.column_stack([voice, intensity, slopes[:, 0]])[
+            pitch.voiced if pitch.voiced.sum() > 1 else slice(None)
+        ]
+        vector = np.concatenate([shape(overall), shape(voiced), _clip_measures(intensity, overall[:, 2], pitch)])
+        return Features(vector, np.column_stack([overall, voice, pitch.voiced, slopes]))
+
+
+def _overall_contours(samples: np.ndarray, bands: np.ndarray) -> np.ndarray:
+    blocks = frame(samples, length=_HOP, hop=_HOP)
+    total = bands.sum(axis=1)
+    signs = np.signbit(blocks)
+    crossings = (signs[:, 1:] != signs[:, :-1]).sum(axis=1) / _HOP
+    amplitude = np.abs(blocks).max(axis=1)
+    amplitude[1:] = np.maximum(amplitude[1:], amplitude[:-1])  # 20 ms holds a whole period
+    loudness = bands**0.25
+    flux = np.abs(np.diff(loudness, axis=0, prepend=loudness[:1])).mean(axis=1)
+    return np.column_stack([10 * np.log10(total), np.sqrt(total) / _HOP, amplitude, crossings, flux])
+
+
+def _voice_contours(power: np.ndarray, bands: np.ndarray, pitch: Pitch) -> np.ndarray:
+    """Pitch in semitones above 27.5 Hz, formants in Hz, and the rest in dB."""
+    periodicity = np.clip(pitch.periodicity, 0.01, 0.999)
+    envelope = linear_prediction(power[:, :_FORMANT_BINS] * _pre_emphasis(), order=10)
+    harmonics = np.rint(pitch.hz[:, None] * [1, 2] * SIZE / RATE).astype(int)
+    total = bands.sum(axis=1)
+    first, second = np.take_along_axis(power, harmonics, axis=1).T + 1e-7 * total
+    alpha = bands[:, 3:5].sum(axis=1) / bands[:, :3].sum(axis=1)
+    ratios = np.column_stack(
+        [first / second, first / total, alpha, bands[:, :2].sum(axis=1) / total, bands[:, 4] / total]
+    )
+    return np.column_stack(
+        [
+            12 * np.log2(pitch.hz / 27.5),
+            10 * np.log10(periodicity / (1 - periodicity)),
+            formants(envelope, nyquist=(_FORMANT_BINS - 1) * RATE / SIZE),
+            10 * np.log10(ratios),
+        ]
+    )
+
+
+def _clip_measures(intensity: np.ndarray, amplitude: np.ndarray, pitch: Pitch) -> list[float]:
+    """Rhythm, and jitter and shimmer from frame to frame."""
+    frames, voiced = len(intensity), pitch.voiced
+    seconds = frames * _HOP / RATE
+    smooth = np.convolve(intensity - intensity.min(), np.hanning(9), "same")
+    nuclei = (smooth[1:-1] > smooth[:-2]) & (smooth[1:-1] >= smooth[2:]) & voiced[1:-1]
+    runs, quiet = _run_lengths(voiced), _run_lengths(intensity < intensity.max() - 28)
+    pauses = quiet[quiet >= 10]
+    inside = voiced[2:] & voiced[1:-1] & voiced[:-2]
+    wobble = np.abs(np.diff(np.log(np.column_stack([pitch.hz, amplitude + 1e-4])), 2, axis=0))[inside]
+    jitter, shimmer = wobble.sum(axis=0) / max(len(wobble), 1)
+    rising = (np.diff(pitch.hz)[1:] > 0)[inside].sum() / max(inside.sum(), 1)
+    return [
+        np.log(seconds), voiced.mean(), nuclei.sum() / seconds, len(runs) / seconds, runs.sum() / max(len(runs), 1) / 100,
+        pauses.sum() / frames, len(pauses) / seconds, jitter, shimmer, rising,
+        pitch.hz.argmax() / frames, intensity.argmax() / frames,
+    ]  # fmt: skip
+
+
+def _run_lengths(mask: np.ndarray) -> np.ndarray:
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return edges[1::2] - edges[::2]
+
+
+@cache
+def _band_sums() -> np.ndarray:
+    band = np.searchsorted(_BAND_EDGES_HZ, np.fft.rfftfreq(SIZE, 1 / RATE))
+    return (band[:, None] == np.arange(1, len(_BAND_EDGES_HZ))).astype(np.float32)
+
+
+@cache
+def _pre_emphasis() -> np.ndarray:
+    return (np.abs(1 - 0.97 * np.exp(-1j * np.linspace(0, np.pi, _FORMANT_BINS))) ** 2).astype(np.float32)

@@ -1,0 +1,1 @@
+"""Signal processing that the extractors build on, as pure functions on arrays."""
