@@ -1,0 +1,1 @@
+"""Clips and labels: import, naming conventions, health checks and downloads."""

@@ -1,0 +1,1 @@
+"""Run extractors in parallel, through the cache."""
