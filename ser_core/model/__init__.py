@@ -1,0 +1,1 @@
+"""Train, save, load, predict, adapt and stream."""
