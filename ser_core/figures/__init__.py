@@ -1,0 +1,1 @@
+"""Plotly figures, tables and reports, shared by pages and exports."""

@@ -1,0 +1,1 @@
+"""Interactive lessons and games, drawn by the real engine."""
