@@ -1,6 +1,7 @@
 """Samples to the bytes of an audio file."""
 
 import io
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -26,5 +27,5 @@ def encode(
 
 def to_frame(samples: np.ndarray) -> av.AudioFrame:
     frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="flt", layout="mono")
-    frame.sample_rate = RATE
+    frame.sample_rate, frame.pts, frame.time_base = RATE, 0, Fraction(1, RATE)
     return frame

@@ -3,14 +3,13 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ser_core.audio import RATE
+from ser_core.audio import RATE, SPEECH_RMS
 from ser_core.errors import AudioError
 from ser_core.limits import MIN_CLIP_SECONDS
 
 PREPARATION = 1  # part of cache keys and models: raise it when prepare() gives other samples
 BLOCK = RATE // 100
 SILENCE_DB = -80.0
-_TARGET_RMS = 0.1
 _MIN_SAMPLES = int(MIN_CLIP_SECONDS * RATE)
 _MARGIN_BLOCKS = 10
 _MIN_SOUND_BLOCKS = 10
@@ -29,7 +28,7 @@ def prepare(samples: np.ndarray) -> np.ndarray:
     start, end = _sound_span(block_levels(samples))
     speech = samples[start * BLOCK : end * BLOCK]
     speech = speech - speech.mean()
-    speech *= _TARGET_RMS / speech.std(dtype=np.float64)
+    speech *= SPEECH_RMS / speech.std(dtype=np.float64)
     return np.pad(speech, (0, max(0, _MIN_SAMPLES - len(speech)))).astype(np.float32, copy=False)
 
 

@@ -8,8 +8,8 @@ from ser_core.audio import RATE
 from ser_core.audio.spectrum import frame, mel_filterbank, power_spectrum
 
 SIGNATURE = 1  # part of cache keys
-_RIPPLE, _BANDS, _FRAMES = 128, 6, 200
-_LIKE_SPECTRUM, _SAME_COURSE = 0.72, 0.77
+_RIPPLE, _BANDS, _FRAMES = 128, 14, 128
+_LIKE_SPECTRUM, _SAME_COURSE = 0.72, 0.82
 _CANDIDATES = 8
 _BLOCK = 256
 
@@ -43,12 +43,10 @@ def same_takes(signatures: Sequence[np.ndarray]) -> Iterator[tuple[int, int]]:
 
 
 def _course_match(first: np.ndarray, second: np.ndarray) -> float:
-    """The correlation of two courses at their best alignment."""
-    return float(
-        np.correlate(first[_RIPPLE:].astype(np.float32), second[_RIPPLE:].astype(np.float32), "full")[
-            _BANDS - 1 :: _BANDS
-        ].max()
-    )
+    """The correlation of two courses at their best alignment, which may fall between two frames."""
+    a, b = (each[_RIPPLE:].astype(np.float32).reshape(-1, _BANDS) for each in (first, second))
+    by_lag = np.bincount(np.subtract.outer(np.arange(len(a)), np.arange(len(b)) - len(b)).ravel(), (a @ b.T).ravel())
+    return float(4 * np.fft.irfft(np.fft.rfft(by_lag, 2 * _FRAMES), 8 * _FRAMES).max())
 
 
 def _unit(values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from ser_core.audio import RATE
+from ser_core.audio import RATE, SPEECH_RMS
 
 
 def frame(samples: np.ndarray, *, length: int, hop: int) -> np.ndarray:
@@ -29,6 +29,11 @@ def power_spectrum(frames: np.ndarray, *, size: int = 512) -> np.ndarray:
     np.multiply(frames, hann(frames.shape[1]), out=windowed[:, : frames.shape[1]])
     power = np.abs(fft.rfft(windowed))
     return np.square(power, out=power)
+
+
+def noise_power(length: int, *, below_db: float) -> float:
+    """What `power_spectrum` gives in each bin for white noise this far below prepared speech."""
+    return float(np.square(hann(length)).sum()) * SPEECH_RMS**2 * 10 ** (-below_db / 10)
 
 
 def pre_emphasise(samples: np.ndarray, *, coefficient: float) -> np.ndarray:

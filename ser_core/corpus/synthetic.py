@@ -59,7 +59,7 @@ def demo_corpus(compute: Compute, *, takes: int = 6) -> Corpus:
 def _utterance(voice: tuple[int, float], typical: _Style, rng: np.random.Generator) -> np.ndarray:
     """Harmonics of a moving pitch, shaped by the formants of random vowels."""
     style = _Style(*rng.normal(typical, _WOBBLE))
-    syllables = int(rng.integers(5, 8))
+    syllables = round(style.pace * rng.uniform(1.1, 1.7))
     position = np.linspace(0, syllables, int(syllables / style.pace * RATE / _STEP))  # in syllables
 
     def glide(values: np.ndarray) -> np.ndarray:
@@ -82,4 +82,6 @@ def _utterance(voice: tuple[int, float], typical: _Style, rng: np.random.Generat
         np.repeat(gains.astype(np.float32), _STEP, axis=1) * np.sin(np.arange(1, 25, dtype=np.float32)[:, None] * phase)
     ).sum(axis=0)
     sound = (voiced / voiced.std() + abs(style.breath) * rng.standard_normal(len(phase))) * np.repeat(swell, _STEP)
+    consonants = np.cos(np.pi * position) ** 16 * np.round(glide(rng.random(syllables)))
+    sound += 0.35 * np.repeat(consonants, _STEP) * np.convolve(rng.standard_normal(len(phase)), [1, 1, -1, -1], "same")
     return np.pad(0.5 * sound / np.abs(sound).max(), RATE // 10) + rng.normal(0, 0.0005, len(sound) + RATE // 5)

@@ -43,7 +43,7 @@ def compare(run: Run) -> list[Comparison]:
 
 def choose_test(run: Run) -> tuple[str, np.ndarray | None]:
     """The test that suits the splits, and the units that its jackknife leaves out, if it is one."""
-    if len(run.plan.splits) > 1:
+    if len(run.plan.splits) > 1 and not (run.plan.new_voices and run.has_enough_speakers):
         return "Corrected resampled t-test over the splits, with Holm's correction for all pairs.", None
     if run.has_enough_speakers:
         return "Jackknife t-test over the test speakers, with Holm's correction for all pairs.", run.speakers

@@ -192,7 +192,7 @@ def estimate_seconds(experiment: Experiment, cores: int) -> float:
     training = sum(
         CLASSIFIERS.load(setting.classifier).cost * (20 if setting.tune else 1) for setting in experiment.settings
     )
-    return 3 + (extraction + training * thousands) / cores
+    return 6 + (extraction + training * thousands) / cores
 
 
 def _result(setting: Setting, outcomes: list[_Outcome]) -> Result:

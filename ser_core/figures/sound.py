@@ -87,12 +87,12 @@ def spectrogram(speech: np.ndarray, tracks: dict[str, np.ndarray]) -> go.Figure:
 
 def stage_chart(stage: Stage) -> go.Figure:
     """Signals at the audio rate as stacked lines, and anything else as an image."""
-    if stage.hop == 1 / RATE:
+    if stage.hop and stage.hop < 0.001:
         step = 1 + len(stage.values) // 4000
         scaled = stage.values[::step] / (2 * np.abs(stage.values).max(axis=0) + 1e-9)
         traces = [
             go.Scatter(
-                dx=step / RATE,
+                dx=step * stage.hop,
                 y=(row - number).astype(np.float32),
                 line={"color": ACCENT, "width": 1},
                 hoverinfo="skip",

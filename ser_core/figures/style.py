@@ -65,14 +65,14 @@ def texts(values: Iterable[object]) -> list[str]:
 def figure(traces: Sequence[Any], *, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
     """`layout` takes Plotly's layout keys; `xaxis` and `yaxis` add to the titles."""
     axes = {
-        name: {"title": {"text": title}, "automargin": True, **layout.pop(name, {})}
+        name: {"title": {"text": title}, "automargin": True, "tickfont": {"size": 14}, **layout.pop(name, {})}
         for name, title in (("xaxis", x), ("yaxis", y))
     }
     frame = {
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "font": {"size": 14},
-        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
+        "legend": {"font": {"size": 14}, "orientation": "h", "yanchor": "bottom", "y": 1.02},
     }
     return go.Figure(list(traces), frame | axes | layout)
 

@@ -75,7 +75,7 @@ def _svm(material: Material, cost: float, gamma: float) -> Board:
 
 def _gmm(material: Material, rounds: int, components: int) -> Board:
     assert material.table.frames
-    rows = np.flatnonzero(np.isin(material.emotions, [material.labels[0], material.labels[-1]]))
+    rows = np.flatnonzero(np.isin(material.emotions, [material.labels[0], "sad" if "sad" in material.labels[1:] else material.labels[-1]]))
     clips = [material.table.frames(row)[::4, :2] for row in rows]
     everything, emotions = np.vstack(clips), np.array(material.emotions)[rows]
     clips = [(clip - everything.mean(axis=0)) / everything.std(axis=0) for clip in clips]
@@ -102,7 +102,7 @@ def _gmm(material: Material, rounds: int, components: int) -> Board:
                 hoverinfo="skip",
             )
     return Board(
-        f"After {rounds} rounds, {model.score(clips, emotions):.0%} of these clips are likeliest under their own mixture.",
+        f"After round {rounds}, {model.score(clips, emotions):.0%} of these clips are likeliest under their own mixture.",
         {"Frames and components": chart},
     )
 

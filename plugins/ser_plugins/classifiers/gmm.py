@@ -50,13 +50,13 @@ class Gmm(Classifier):
         self.sharpness_ = 1.0
         for train, held in inner_splits(labels, groups)[:1] or inner_splits(labels, None)[:1]:
             self._learn([samples[i] for i in train], contexts[train], labels[train])
-            scores = np.array([self._likelihoods(samples[i], contexts[i]) for i in held])
+            scores = np.array([self._scores(samples[i], contexts[i]) for i in held])
             self.sharpness_ = fit_sharpness(scores, labels[held])
         self._learn(samples, contexts, labels)
         return self
 
     def predict_proba(self, X: Sequence[np.ndarray]) -> np.ndarray:
-        return softmax(self.sharpness_ * np.array([self._likelihoods(frames, _summary(frames)) for frames in X]))
+        return softmax(self.sharpness_ * np.array([self._scores(frames, _summary(frames)) for frames in X]))
 
     def _learn(self, samples: list[np.ndarray], contexts: np.ndarray, labels: np.ndarray) -> None:
         from sklearn.exceptions import ConvergenceWarning
@@ -95,14 +95,15 @@ class Gmm(Classifier):
     def _project(self, frames: np.ndarray, context: np.ndarray) -> np.ndarray:
         return np.hstack([frames @ self.frame_axes_, np.tile(context @ self.context_axes_, (len(frames), 1))])
 
-    def _likelihoods(self, frames: np.ndarray, context: np.ndarray) -> np.ndarray:
-        """The mean log-likelihood of the frames under each emotion's mixture."""
+    def _scores(self, frames: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """How far each mixture's mean log-likelihood lies below the best, compressed: Gaussian tails overstate it."""
         points = self._project(frames, context)
         precisions = 1 / self.variances_
         constant = np.log(self.weights_) - 0.5 * (np.log(self.variances_) + self.means_**2 * precisions).sum(axis=2)
         joint = constant[..., None] + (self.means_ * precisions) @ points.T - 0.5 * precisions @ np.square(points.T)
         top = joint.max(axis=1)
-        return (top + np.log(np.exp(joint - top[:, None]).sum(axis=1))).mean(axis=1)
+        likelihoods = (top + np.log(np.exp(joint - top[:, None]).sum(axis=1))).mean(axis=1)
+        return -np.log1p(likelihoods.max() - likelihoods)
 
 
 def _summary(frames: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ class Lstm(Classifier):
         "frames", "Read the frames in order, or the clip's vector as one step.", choices=("frames", "vector")
     )
     steps: int = param(12, "The frames are pooled into this many stretches, by mean and deviation.", low=1, high=200)
-    hidden: int = param(64, "Units in each layer.", low=4, high=512, tune=(64, 128))
+    hidden: int = param(96, "Units in each layer.", low=4, high=512, tune=(48, 96))
     dropout: float = param(0.2, "Share of values hidden during training.", low=0, high=0.9)
     learning_rate: float = param(0.005, "Size of each training step.", low=1e-5, high=0.1)
     epochs: int = param(60, "The most passes over the training clips.", low=1, high=1000)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ser_core.plugin import Classifier, param
 from ser_core.plugin.inner import calibrate, softmax
-from ser_plugins.signal.subspaces import principal_axes, within_class_whitener
+from ser_plugins.signal.subspaces import principal_axes, whiten, within_class_whitener
 
 _MAX_RANK = 160
 
@@ -19,9 +19,8 @@ class Mlr(Classifier):
         "The literal form is the paper's. It fails once an emotion has as many clips as there are features.",
         choices=("regularised", "literal"),
     )
-    ridge: float = param(3.0, "Shrinks each emotion's fit towards its mean.", low=1e-4, high=1e3, tune=(1.0, 3.0, 10.0))
-    shrinkage: float = param(
-        0.3, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1, tune=(0.1, 0.3, 0.7)
+    ridge: float = param(1.5, "Shrinks each emotion's fit towards its mean.", low=1e-4, high=1e3, tune=(0.5, 1.5, 5.0))
+    shrinkage: float = param(0.15, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1, tune=(0.05, 0.15, 0.5)
     )
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Self:
@@ -35,7 +34,7 @@ class Mlr(Classifier):
 
     def residuals(self, X: np.ndarray) -> np.ndarray:
         """The mean absolute error of each emotion's fit, of shape (clips, emotions)."""
-        X, errors = self._whiten(X), []
+        X, errors = whiten(X, self.whitener_), []
         for mean, basis in zip(self.means_, self.bases_, strict=True):
             centred = X - mean
             errors.append(np.abs(centred - centred @ basis @ basis.T).mean(axis=1))
@@ -47,7 +46,7 @@ class Mlr(Classifier):
     def _learn(self, X: np.ndarray, labels: np.ndarray) -> Self:
         literal = self.form == "literal"
         self.whitener_ = within_class_whitener(X, labels, shrinkage=1 if literal else self.shrinkage)
-        X = self._whiten(X)
+        X = whiten(X, self.whitener_)
         members = [X[labels == label] for label in np.unique(labels)]
         self.means_ = np.array([rows.mean(axis=0) * (not literal) for rows in members])
         bases = []
@@ -57,6 +56,3 @@ class Mlr(Classifier):
         rank = max(basis.shape[1] for basis in bases)
         self.bases_ = np.array([np.pad(basis, ((0, 0), (0, rank - basis.shape[1]))) for basis in bases])
         return self
-
-    def _whiten(self, X: np.ndarray) -> np.ndarray:
-        return X - X @ self.whitener_ @ self.whitener_.T

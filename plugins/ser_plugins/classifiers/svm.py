@@ -7,6 +7,7 @@ import numpy as np
 
 from ser_core.plugin import Classifier, param
 from ser_core.plugin.inner import balanced_weights, calibrate, softmax
+from ser_plugins.signal.subspaces import whiten, within_class_whitener
 
 _MAX_EXACT = 10_000
 _LANDMARKS = 1_500
@@ -21,12 +22,16 @@ class Svm(Classifier):
     gamma: float = param(
         0.5, "Kernel sharpness, divided by the number of features.", low=1e-3, high=1e3, tune=(0.2, 0.5, 1.0)
     )
+    shrinkage: float = param(0.4, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1)
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None, sample_weight: np.ndarray | None = None
     ) -> Self:
         self.classes_, labels = np.unique(y, return_inverse=True)
         weights = balanced_weights(labels, sample_weight)
+        self.whitener_, self.gain_ = within_class_whitener(X, labels, shrinkage=self.shrinkage), 1.0
+        self.gain_ = float(np.linalg.norm(X) / (np.linalg.norm(self._whitened(X)) + 1e-9))
+        X = self._whitened(X)
         gram = self._kernel(X, X) if len(X) <= _MAX_EXACT else None
         if gram is None:
             self.notes_ = [
@@ -51,11 +56,15 @@ class Svm(Classifier):
 
     def margins(self, X: np.ndarray) -> np.ndarray:
         """A column per pair of emotions, positive for the pair's first."""
+        X = self._whitened(X)
         chunks = (self._kernel(X[start : start + _CHUNK], self.support_vectors_) for start in range(0, len(X), _CHUNK))
         return np.vstack([chunk @ self.coefficients_ for chunk in chunks]) + self.intercepts_
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return softmax(self.sharpness_ * self._scores(self.margins(X)))
+
+    def _whitened(self, X: np.ndarray) -> np.ndarray:
+        return self.gain_ * whiten(X, self.whitener_)
 
     def _pairs(self) -> np.ndarray:
         return np.array(list(combinations(range(len(self.classes_)), 2)))

@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from ser_core.audio import RATE
+from ser_core.audio import SPEECH_RMS
 from ser_core.audio.spectrum import frame
 from ser_core.plugin import Extractor, Features, Stage, param
+from ser_plugins.signal.narrowband import HOP, NARROW_RATE, narrowed
 from ser_plugins.signal.statistics import MOMENTS, moments, name_statistics
 
-_HOP = 160
+_FLOOR = 1e-4 * SPEECH_RMS**2  # of Teager energy: hides faint noise
 
 
 class Emd(Extractor):
     """Empirical modes, with the instantaneous energy and frequency of each."""
 
-    cost = 0.03
+    cost = 0.015
 
-    modes: int = param(6, "Modes to take, from the fastest down.", low=1, high=12)
+    modes: int = param(5, "Modes to take, from the fastest down.", low=1, high=12)
     siftings: int = param(4, "Times that the envelopes' mean is removed, per mode.", low=1, high=20)
 
     def frame_hop(self) -> float:
-        return _HOP / RATE
+        return HOP / NARROW_RATE
 
     def frame_names(self) -> list[str]:
         return [f"mode{mode + 1}_{value}" for mode in range(self.modes) for value in ("energy", "frequency")]
@@ -28,14 +29,14 @@ class Emd(Extractor):
         return name_statistics(self.frame_names(), MOMENTS)
 
     def extract(self, samples: np.ndarray) -> Features:
-        modes = decompose(samples, modes=self.modes, siftings=self.siftings)
+        modes = decompose(narrowed(samples), modes=self.modes, siftings=self.siftings)
         frames = np.hstack([_energy_and_frequency(mode) for mode in modes])
         return Features(moments(frames), frames)
 
     def stages(self, samples: np.ndarray) -> list[Stage]:
-        modes = decompose(samples, modes=self.modes, siftings=self.siftings).T
+        modes = decompose(narrowed(samples), modes=self.modes, siftings=self.siftings).T
         names = [f"mode {mode + 1}" for mode in range(self.modes)]
-        return [Stage("Empirical modes", modes, 1 / RATE, names), *super().stages(samples)]
+        return [Stage("Empirical modes", modes, 1 / NARROW_RATE, names), *super().stages(samples)]
 
 
 def decompose(samples: np.ndarray, *, modes: int, siftings: int) -> np.ndarray:
@@ -69,6 +70,6 @@ def _energy_and_frequency(mode: np.ndarray) -> np.ndarray:
     """Teager energy in dB and frequency in octaves per frame, by energy separation (Maragos and others, 1993)."""
     signals = np.pad(np.stack([mode, np.gradient(mode)]), ((0, 0), (1, 1)))
     teager = np.abs(signals[:, 1:-1] ** 2 - signals[:, :-2] * signals[:, 2:])
-    energy, derivative = frame(teager, length=400, hop=_HOP).mean(axis=-1) + 1e-12
-    hz = np.arcsin(np.sqrt(np.minimum(derivative / energy, 1))) * RATE / (2 * np.pi)
-    return np.column_stack([10 * np.log10(energy), np.log2(hz + 1)])
+    energy, derivative = frame(teager, length=200, hop=HOP).mean(axis=-1) + 1e-12
+    hz = np.arcsin(np.sqrt(np.minimum(derivative / energy, 1))) * NARROW_RATE / (2 * np.pi)
+    return np.column_stack([10 * np.log10(energy + _FLOOR), np.log2(hz + 1)])

@@ -8,9 +8,9 @@ from scipy import fft
 from ser_core.audio import RATE
 from ser_core.audio.spectrum import frame
 from ser_core.plugin import Extractor, Features, Stage, param
+from ser_plugins.signal.narrowband import TOP_HZ
 
 ENVELOPE_RATE = 500
-FLOOR = 1e-7  # of a frame's energy
 _STEP = RATE // ENVELOPE_RATE
 _RING = RATE * 6 // 10  # room for the slowest filter to die away before the FFT wraps round
 _GRAIN = 4096  # few distinct FFT sizes, so that filter responses are reused
@@ -21,13 +21,14 @@ class ModulationSpectrum(Extractor):
 
     bands: int = param(19, "Gammatone bands, evenly spaced in ERB.", low=4, high=40)
     low_hz: float = param(125.0, "Centre of the lowest band.", low=50, high=1000)
-    high_hz: float = param(7000.0, "Where the band after the highest would be.", low=2000, high=8000)
+    high_hz: float = param(TOP_HZ, "Where the bands end. Higher, the sample rate starts to matter.", low=2000, high=8000)
     modulation_bands: int = param(5, "Modulation filters, evenly spaced in octaves.", low=2, high=10)
     slowest_hz: float = param(4.0, "Centre of the slowest modulation filter.", low=2, high=16)
     fastest_hz: float = param(64.0, "Centre of the fastest modulation filter.", low=20, high=100)
     q: float = param(2.0, "Sharpness of the modulation filters.", low=0.5, high=4)
     window_ms: int = param(256, "Length of a frame.", low=64, high=1024)
     hop_ms: int = param(64, "Time between frames.", low=16, high=256)
+    floor_db: float = param(33.0, "Hides energies this far below the clip's mean.", low=10, high=100)
 
     def centres(self) -> np.ndarray:
         corner = 228.8  # where the ERB scale turns from linear to logarithmic
@@ -56,7 +57,8 @@ class ModulationSpectrum(Extractor):
         """Each channel's log share of the frame's energy, from (channels, time) at ENVELOPE_RATE."""
         length, hop = self.window_ms * ENVELOPE_RATE // 1000, round(self.frame_hop() * ENVELOPE_RATE)
         energy = (frame(np.square(modulated), length=length, hop=hop) @ np.hamming(length).astype(np.float32) ** 2).T
-        return 10 * np.log10(energy / (energy.sum(axis=1, keepdims=True) + 1e-20) + FLOOR)
+        energy += energy.mean() * 10 ** (-self.floor_db / 10) + 1e-20
+        return 10 * np.log10(energy / energy.sum(axis=1, keepdims=True))
 
     def stages(self, samples: np.ndarray) -> list[Stage]:
         envelopes = fft.irfft(self._envelope_spectra(samples))[:, : len(samples) // _STEP].T

@@ -4,16 +4,16 @@ from functools import cache
 
 import numpy as np
 
-from ser_core.audio import RATE
-from ser_core.audio.spectrum import frame, power_spectrum
+from ser_core.audio import SPEECH_RMS
+from ser_core.audio.spectrum import frame, noise_power, power_spectrum
 from ser_core.plugin import Extractor, Features, param
 from ser_plugins.signal.lpc import formants, linear_prediction
+from ser_plugins.signal.narrowband import HOP, NARROW_RATE, TOP_HZ, bins_up_to_top, narrowed
 from ser_plugins.signal.pitch import SIZE, WINDOW, Pitch, track_pitch
 from ser_plugins.signal.statistics import SHAPE, deltas, name_statistics, shape
 
-_HOP = 160
-_FORMANT_BINS = 353  # up to 5.5 kHz
-_BAND_EDGES_HZ = (50, 300, 500, 1000, 2000, 4000, 7000)
+_FORMANT_BINS = bins_up_to_top(SIZE)
+_BAND_EDGES_HZ = (50, 300, 500, 1000, 2000, 2800, TOP_HZ)
 _OVERALL = ("intensity", "energy", "amplitude", "zero_crossings", "flux")
 _VOICED = ("pitch", "harmonicity", "f1", "f2", "f3", "h1_h2", "h1_level", "alpha_ratio", "low_band", "high_band")
 _CLIP = (
@@ -27,9 +27,10 @@ class Prosody(Extractor):
 
     low_hz: float = param(65.0, "Lowest pitch to look for.", low=55, high=200)
     high_hz: float = param(600.0, "Highest pitch to look for.", low=250, high=1000)
+    floor_db: float = param(36.0, "Hides noise this far below the speech.", low=10, high=100)
 
     def frame_hop(self) -> float:
-        return _HOP / RATE
+        return HOP / NARROW_RATE
 
     def frame_names(self) -> list[str]:
         return [*_OVERALL, *_VOICED, "voiced", "pitch_slope", "intensity_slope"]
@@ -39,10 +40,11 @@ class Prosody(Extractor):
         return [*name_statistics(_OVERALL, SHAPE), *voiced, *_CLIP]
 
     def extract(self, samples: np.ndarray) -> Features:
-        power = power_spectrum(frame(samples, length=WINDOW, hop=_HOP), size=SIZE)
+        samples = narrowed(samples)
+        power = power_spectrum(frame(samples, length=WINDOW, hop=HOP), size=SIZE)
         pitch = track_pitch(power, low=self.low_hz, high=self.high_hz)
+        power += noise_power(WINDOW, below_db=self.floor_db)
         bands = power @ _band_sums()
-        bands += 1e-7 * bands.max() + 1e-20
         overall, voice = _overall_contours(samples, bands), _voice_contours(power, bands, pitch)
         intensity, semitones = overall[:, 0], voice[:, 0]
         slopes = deltas(np.column_stack([semitones, intensity]))
@@ -54,33 +56,33 @@ class Prosody(Extractor):
 
 
 def _overall_contours(samples: np.ndarray, bands: np.ndarray) -> np.ndarray:
-    blocks = frame(samples, length=_HOP, hop=_HOP)
+    blocks = frame(samples, length=HOP, hop=HOP)
     total = bands.sum(axis=1)
-    signs = np.signbit(blocks)
-    crossings = (signs[:, 1:] != signs[:, :-1]).sum(axis=1) / _HOP
+    signs = blocks > 0.05 * SPEECH_RMS  # a little off zero, so that faint hiss does not count
+    crossings = (signs[:, 1:] != signs[:, :-1]).sum(axis=1) / HOP
     amplitude = np.abs(blocks).max(axis=1)
     amplitude[1:] = np.maximum(amplitude[1:], amplitude[:-1])  # 20 ms holds a whole period
     loudness = bands**0.25
     flux = np.abs(np.diff(loudness, axis=0, prepend=loudness[:1])).mean(axis=1)
-    return np.column_stack([10 * np.log10(total), np.sqrt(total) / _HOP, amplitude, crossings, flux])
+    return np.column_stack([10 * np.log10(total), np.sqrt(total) / HOP, amplitude, crossings, flux])
 
 
 def _voice_contours(power: np.ndarray, bands: np.ndarray, pitch: Pitch) -> np.ndarray:
     """Pitch in semitones above 27.5 Hz, formants in Hz, and the rest in dB."""
     periodicity = np.clip(pitch.periodicity, 0.01, 0.999)
-    envelope = linear_prediction(power[:, :_FORMANT_BINS] * _pre_emphasis(), order=10)
-    harmonics = np.rint(pitch.hz[:, None] * [1, 2] * SIZE / RATE).astype(int)
+    envelope = linear_prediction(power[:, :_FORMANT_BINS] * _pre_emphasis(), order=8)
+    harmonics = np.rint(pitch.hz[:, None] * [1, 2] * SIZE / NARROW_RATE).astype(int)
     total = bands.sum(axis=1)
-    first, second = np.take_along_axis(power, harmonics, axis=1).T + 1e-7 * total
-    alpha = bands[:, 3:5].sum(axis=1) / bands[:, :3].sum(axis=1)
+    first, second = np.take_along_axis(power, harmonics, axis=1).T
+    alpha = bands[:, 3:].sum(axis=1) / bands[:, :3].sum(axis=1)
     ratios = np.column_stack(
-        [first / second, first / total, alpha, bands[:, :2].sum(axis=1) / total, bands[:, 4] / total]
+        [first / second, first / total, alpha, bands[:, :2].sum(axis=1) / total, bands[:, 4:].sum(axis=1) / total]
     )
     return np.column_stack(
         [
             12 * np.log2(pitch.hz / 27.5),
             10 * np.log10(periodicity / (1 - periodicity)),
-            formants(envelope, nyquist=(_FORMANT_BINS - 1) * RATE / SIZE),
+            formants(envelope, nyquist=(_FORMANT_BINS - 1) * NARROW_RATE / SIZE),
             10 * np.log10(ratios),
         ]
     )
@@ -89,7 +91,7 @@ def _voice_contours(power: np.ndarray, bands: np.ndarray, pitch: Pitch) -> np.nd
 def _clip_measures(intensity: np.ndarray, amplitude: np.ndarray, pitch: Pitch) -> list[float]:
     """Rhythm, and jitter and shimmer from frame to frame."""
     frames, voiced = len(intensity), pitch.voiced
-    seconds = frames * _HOP / RATE
+    seconds = frames * HOP / NARROW_RATE
     smooth = np.convolve(intensity - intensity.min(), np.hanning(9), "same")
     nuclei = (smooth[1:-1] > smooth[:-2]) & (smooth[1:-1] >= smooth[2:]) & voiced[1:-1]
     runs, quiet = _run_lengths(voiced), _run_lengths(intensity < intensity.max() - 28)
@@ -112,10 +114,10 @@ def _run_lengths(mask: np.ndarray) -> np.ndarray:
 
 @cache
 def _band_sums() -> np.ndarray:
-    band = np.searchsorted(_BAND_EDGES_HZ, np.fft.rfftfreq(SIZE, 1 / RATE))
+    band = np.searchsorted(_BAND_EDGES_HZ, np.fft.rfftfreq(SIZE, 1 / NARROW_RATE))
     return (band[:, None] == np.arange(1, len(_BAND_EDGES_HZ))).astype(np.float32)
 
 
 @cache
 def _pre_emphasis() -> np.ndarray:
-    return (np.abs(1 - 0.97 * np.exp(-1j * np.linspace(0, np.pi, _FORMANT_BINS))) ** 2).astype(np.float32)
+    return (np.abs(1 - 0.97 * np.exp(-2j * np.pi * np.arange(_FORMANT_BINS) / SIZE)) ** 2).astype(np.float32)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ser_core.audio import RATE
 from ser_core.audio.spectrum import hann
+from ser_plugins.signal.narrowband import NARROW_RATE
 
-WINDOW, SIZE = 640, 1024  # the frames that track_pitch expects
+WINDOW, SIZE = 320, 512  # the frames of narrowed samples that track_pitch expects
 _BINS = 160  # up to 2.5 kHz, where harmonics are clear
 _LAGS = 192
 
@@ -51,7 +51,7 @@ def track_pitch(power: np.ndarray, *, low: float = 65, high: float = 600) -> Pit
 def _lag_basis(low: float, high: float) -> tuple[np.ndarray, np.ndarray]:
     """Cosines that give the autocorrelation at log-spaced pitches, corrected for the window's own."""
     octaves = np.linspace(np.log2(low), np.log2(high), _LAGS)
-    lags = RATE / 2**octaves
+    lags = NARROW_RATE / 2**octaves
     window = np.correlate(hann(WINDOW), hann(WINDOW), "full")[WINDOW - 1 :]
     basis = np.cos(2 * np.pi * np.outer(np.arange(_BINS), lags) / SIZE) / np.interp(
         lags, np.arange(WINDOW), window / window[0]

@@ -26,11 +26,15 @@ def class_means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def within_class_whitener(X: np.ndarray, labels: np.ndarray, *, shrinkage: float) -> np.ndarray:
-    """W for which `X - X @ W @ W.T` damps the directions in which clips of one class differ."""
+    """What `whiten` needs to damp the directions in which clips of one class differ."""
     if shrinkage == 1:
         return np.zeros((X.shape[1], 0), np.float32)
     axes, variances = principal_axes(X - class_means(X, labels)[labels], most=_MAX_WHITENED)
     return axes * np.sqrt(1 - np.sqrt(shrinkage / (shrinkage + (1 - shrinkage) * variances)))
+
+
+def whiten(X: np.ndarray, whitener: np.ndarray) -> np.ndarray:
+    return X - X @ whitener @ whitener.T
 
 
 def discriminant_axes(X: np.ndarray, labels: np.ndarray, *, shrinkage: float) -> np.ndarray:
@@ -38,5 +42,5 @@ def discriminant_axes(X: np.ndarray, labels: np.ndarray, *, shrinkage: float) ->
     whitener = within_class_whitener(X, labels, shrinkage=shrinkage)
     means = class_means(X, labels)
     means -= means.mean(axis=0)
-    axes, _ = principal_axes(means - means @ whitener @ whitener.T)
-    return axes - whitener @ (whitener.T @ axes)
+    axes, _ = principal_axes(whiten(means, whitener))
+    return whiten(axes.T, whitener).T
