@@ -36,7 +36,8 @@ with page(
     if workspace.library:
         st.info(
             f"This is your private workspace in this browser. It holds {classroom.QUOTA_MB} MB, and is deleted "
-            f"{classroom.EXPIRY_DAYS} days after your last visit. Jobs take turns, and may run for {classroom.JOB_MINUTES} minutes."
+            f"{classroom.EXPIRY_DAYS} days after your last visit. Jobs take turns, and may run for "
+            f"{classroom.JOB_MINUTES} minutes."
         )
     else:
         st.subheader("Real speech to work with")

@@ -42,7 +42,7 @@ with page("Corpora", "Labelled recordings to train and test on.") as workspace:
             }
             with st.container(horizontal=True):
                 for label, value in facts.items():
-                    st.metric(label, value, border=True)
+                    st.metric(label, str(value), border=True)
             st.caption(plain(corpus.reading))
             st.page_link(
                 PAGES["Train and compare"].path, label="Train on this corpus", icon=PAGES["Train and compare"].icon

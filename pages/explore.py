@@ -22,7 +22,7 @@ with page("Explore", "What the classifiers are given, for one clip or for a corp
                 two = st.toggle("Two side by side", bool(entry))
             for index, column in enumerate(st.columns(1 + two)):
                 with column, guard():
-                    speech = choose_speech(entry and stored.corpus(workspace, entry), f"side-{index}", -index)
+                    speech = choose_speech(stored.corpus(workspace, entry) if entry else None, f"side-{index}", -index)
                     if speech is not None:
                         play(speech)
                         chart(waveform(speech), f"waveform-{index}")

@@ -22,7 +22,8 @@ def _card(name: str, id: str, summary: dict[str, Any]) -> Any:
         bullets(
             [
                 f"{summary['setting']}; knows {', '.join(summary['emotions'])}",
-                f"Trained on {summary['corpus']}: {summary['clips']:,} clips of {summary['speakers'] or 'unknown'} speakers",
+                f"Trained on {summary['corpus']}: {summary['clips']:,} clips of "
+                f"{summary['speakers'] or 'unknown'} speakers",
                 f"UAR {score['uar']:.1%} ({score['protocol']})" if score else "Not scored",
                 *[f"Adapted with {summary['takes']} takes, after it was scored"] * bool(summary["takes"]),
                 *summary["notes"],

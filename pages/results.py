@@ -1,5 +1,8 @@
 """Results: scores, confusion matrices, whether differences are real, and exports."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from pages.sections.result_detail import show_detail
@@ -59,10 +62,10 @@ with page(
             if any(clip.sex for clip in run.tested):
                 table(tables.trait_table(run, "sex"))
         elif name == "Take it away":
-            exports = [
-                ("HTML report", ".html", lambda: html_report(run, entry.name, with_command=not entry.borrowed)),
+            exports: list[tuple[str, str, Callable[[], str | bytes]]] = [
+                ("HTML report", ".html", partial(html_report, run, entry.name, with_command=not entry.borrowed)),
                 ("CSV predictions", ".csv", lambda: tables.predictions_csv(run).encode("utf-8-sig")),
-                ("LaTeX tables", ".tex", lambda: tables.latex_tables(run)),
+                ("LaTeX tables", ".tex", partial(tables.latex_tables, run)),
             ]
             with st.container(horizontal=True):
                 for label, suffix, make in exports:

@@ -22,7 +22,8 @@ with page(
         st.stop()
     st.write(
         plain(
-            f"Everything is kept in {workspace.root}. The feature cache takes {workspace.cache.size() / 2**20:,.1f} MB, and is safe to clear."
+            f"Everything is kept in {workspace.root}. The feature cache takes "
+            f"{workspace.cache.size() / 2**20:,.1f} MB, and is safe to clear."
         )
     )
     if st.button("Clear the cache"):
@@ -31,7 +32,7 @@ with page(
 
     st.subheader("Connections")
     settings = workspace.settings()
-    server = next(iter(settings.get("ice_servers", [])), {})
+    server = (settings.get("ice_servers") or [{}])[0]
     with st.form("connections"):
         scheduler = st.text_input("Dask scheduler", settings.get("scheduler", ""), placeholder="tcp://HOST:8786")
         st.caption("Left empty, jobs run on this machine. A cluster receives the audio, so it must be trusted.")

@@ -3,6 +3,7 @@
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -42,7 +43,7 @@ with page(
     with guard():
         with st.expander("More options"):
             options = more_options(workspace, entry, corpus, preset, classifiers)
-        request = {
+        request: dict[str, Any] = {
             "settings": [asdict(each) for each in options.settings],
             "protocol": options.protocol,
             "labels": options.labels,
@@ -53,14 +54,15 @@ with page(
             context = Context(
                 workspace, compute, options.corpora, [(name, Path(folder, "folds")) for name, _ in options.uploads]
             )
-            experiment = plan_comparison(context, **request)  # type: ignore[arg-type]
+            experiment = plan_comparison(context, **request)
         downloads = {str(each) for setting in options.settings for each in setting.feature_set().missing_downloads()}
         seconds = estimate_seconds(experiment, usable_cores())
         about = f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{5 * round(seconds / 5):.0f} seconds"
         features = ", ".join(dict.fromkeys(setting.features for setting in options.settings))
         st.write(
             plain(
-                f"{len(experiment.corpus.usable):,} clips, {features}, {experiment.plan.description}. About {about}; less where features are cached."
+                f"{len(experiment.corpus.usable):,} clips, {features}, {experiment.plan.description}. About "
+                f"{about}; less where features are cached."
             )
         )
         warnings(

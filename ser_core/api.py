@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ser_core.compute import Compute, Progress, no_progress
+from ser_core.compute import Compute, Progress
 from ser_core.corpus.build import build_corpus, join_corpora
 from ser_core.corpus.clips import Corpus
 from ser_core.corpus.draft import draft_path
@@ -16,7 +16,7 @@ from ser_core.evaluation.experiment import design, run_experiment
 from ser_core.evaluation.run import Run
 from ser_core.features.table import extract_table
 from ser_core.model.adaptation import Adaptation, adapt_model
-from ser_core.model.batch import Answer, answer_files, audio_files
+from ser_core.model.batch import Answer, answer_paths
 from ser_core.model.file import load_model
 from ser_core.model.model import Model
 from ser_core.model.setting import feature_set, grid
@@ -133,7 +133,7 @@ def train(
     setting.check()
     setting.feature_set().download(compute.progress)
     run = run_experiment(design([corpus], [setting], compute), compute) if score else None
-    return train_model(corpus, setting, compute, score=run and run.card_score(run.results[0]))
+    return train_model(corpus, setting, compute, score=run.card_score(run.results[0]) if run else None)
 
 
 def predict(
@@ -143,11 +143,11 @@ def predict(
     labels: Sequence[str] = (),
     timeline: bool = False,
     workspace: Workspace | None = None,
-    progress: Progress = no_progress,
+    compute: Compute | None = None,
 ) -> list[Answer]:
     """An answer for each file, and for each file inside a folder."""
-    files = audio_files(_listed(audio))
-    return list(answer_files(_ready(model, workspace, progress), files, labels, segments=timeline, progress=progress))
+    compute = _compute(workspace, compute)
+    return answer_paths(_ready(model, workspace, compute.progress), _listed(audio), compute, labels, segments=timeline)
 
 
 def adapt(

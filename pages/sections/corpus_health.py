@@ -61,7 +61,8 @@ def show_suspects(workspace: Workspace, entry: Entry, corpus: Corpus) -> None:
     suspects = stored.kept(workspace, best, "suspects", lambda: likely_mislabelled(stored.run(workspace, best), 12))
     st.write(
         plain(
-            f"The firmest disagreements in the run {best.name}. The model is often the one that is wrong: trust your ears."
+            f"The firmest disagreements in the run {best.name}. The model is often the one "
+            "that is wrong: trust your ears."
         )
     )
     play_clips(

@@ -47,7 +47,7 @@ def import_corpus(workspace: Workspace) -> None:
     into = right.selectbox("Put the clips in", ["", *own], format_func=lambda id: own.get(id, "a new corpus"))
     name = left.text_input("Name", draft.source.name, disabled=bool(into))
     if st.button("Import", type="primary", disabled=not draft.clips):
-        arguments = {
+        arguments: dict[str, Any] = {
             "name": name,
             "choice": asdict(choice),
             "into": into,
@@ -83,7 +83,9 @@ def _choose_reading(draft: Draft) -> Choice:
     columns = part_columns([clip.file for clip in draft.clips[:: 1 + len(draft.clips) // 500]])
     options = {"": "work it out", NO_PART: "not in the path"}
     options |= {
-        part: f"{part}: {some(list(dict.fromkeys(filter(None, values))), 3)}" for part, values in columns.items() if len(set(values)) > 1
+        part: f"{part}: {some(list(dict.fromkeys(filter(None, values))), 3)}"
+        for part, values in columns.items()
+        if len(set(values)) > 1
     }
     left, middle, right = st.columns(3)
     return Choice(
@@ -99,7 +101,8 @@ def _preview(draft: Draft) -> None:
     )
     st.info(
         plain(
-            f"{len(draft.clips):,} files. {draft.reading} Emotions: {some(emotions, 12) or 'none'}. Speakers: {some(speakers, 6) or 'unknown'}."
+            f"{len(draft.clips):,} files. {draft.reading} Emotions: {some(emotions, 12) or 'none'}. "
+            f"Speakers: {some(speakers, 6) or 'unknown'}."
         )
     )
     unlabelled = sum(not clip.emotion for clip in draft.clips)

@@ -17,7 +17,7 @@ def playground(workspace: Workspace) -> None:
         entry = stored.choose(workspace.corpora, "Corpus")
     with right:
         chosen = choose_model(workspace)
-    speech = choose_speech(entry and stored.corpus(workspace, entry), "playground")
+    speech = choose_speech(stored.corpus(workspace, entry) if entry else None, "playground")
     if not is_ready(workspace, chosen) or speech is None:
         return
     first, second, third, fourth = st.columns(4, gap="large")

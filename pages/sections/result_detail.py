@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.widgets import jobs
 from pages.widgets.display import chart, charts, plain, play_clips, warnings
-from ser_core.evaluation.metrics import calibration_error
 from ser_core.evaluation.run import Result, Run
 from ser_core.figures import results
 from ser_core.workspace import Workspace
@@ -69,12 +68,7 @@ def _matrix(run: Run, result: Result, key: str) -> None:
 
 
 def _diagnosis(workspace: Workspace, entry: Entry, run: Run, result: Result) -> None:
-    gap = calibration_error(result.probabilities, run.truth)
-    figures = {
-        f"Calibration: confidence is off by {100 * gap:.1f} points on average": results.calibration_chart(run, result)
-    }
-    figures |= {"Loss on the first split": results.loss_chart(history) for history in result.histories[:1]}
-    charts(figures | results.insight_charts(result), "diagnosis")
+    charts(results.diagnosis_charts(run, result), "diagnosis")
     if result.tuned:
         st.caption(
             plain(
@@ -84,7 +78,8 @@ def _diagnosis(workspace: Workspace, entry: Entry, run: Run, result: Result) -> 
         )
     if not result.insight and not entry.borrowed:
         st.write(
-            "More experiments give a learning curve, the features that matter, and the scores for these voices and for a new voice."
+            "More experiments give a learning curve, the features that matter, and the scores for "
+            "these voices and for a new voice."
         )
         if st.button("Investigate"):
             index = next(index for index, each in enumerate(run.results) if each is result)

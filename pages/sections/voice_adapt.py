@@ -21,7 +21,8 @@ def adapt_voice(workspace: Workspace, chosen: Chosen, labels: list[str]) -> None
     if outcome := state.pop("adapted", None):
         st.success(outcome)
     st.write(
-        "Say the same sentence twice in each emotion, so that only your delivery differs. Leave out emotions, or add your own."
+        "Say the same sentence twice in each emotion, so that only your delivery differs. Leave "
+        "out emotions, or add your own."
     )
     known = chosen.model.labels
     emotions = st.multiselect(
@@ -49,11 +50,14 @@ def adapt_voice(workspace: Workspace, chosen: Chosen, labels: list[str]) -> None
                 chosen.model, [(f"{emotion} {number}", emotion, takes[emotion, number]) for emotion, number in done]
             )
             state["adapted"] = (
-                f"Saved. Judging each take without it, UAR went from {adapted.before:.0%} before to {adapted.after:.0%} after."
+                f"Saved. Judging each take without it, UAR went from {adapted.before:.0%} before "
+                f"to {adapted.after:.0%} after."
             )
             takes.clear()
             save_personal(workspace, chosen, adapted.model)
-        st.button("Redo the last take", disabled=not done, on_click=lambda: takes.pop(done[-1]))
+        if st.button("Redo the last take", disabled=not done):
+            del takes[done[-1]]
+            st.rerun()
 
 
 def save_personal(workspace: Workspace, chosen: Chosen, model: Model) -> None:

@@ -7,7 +7,7 @@ from pages.widgets.models import Chosen, show_prediction
 from ser_core.audio.decode import decode
 from ser_core.figures.sound import timeline_chart
 from ser_core.figures.tables import Table
-from ser_core.model.batch import Answer, answer_files, answers_csv
+from ser_core.model.batch import Answer, answer, answers_csv
 from ser_core.workspace import Workspace
 
 
@@ -26,19 +26,15 @@ def classify_files(workspace: Workspace, chosen: Chosen, labels: list[str]) -> N
             def progress(step: str, done: int, total: int, name: str = upload.name) -> None:
                 bar.progress(done / total, plain(f"{step} {name}"))
 
-            [known[key]] = answer_files(
-                chosen.model, [(upload.name, upload.getvalue)], labels, segments=True, progress=progress
-            )
+            known[key] = answer(chosen.model, upload.name, upload.getvalue(), labels, segments=True, progress=progress)
     bar.empty()
     answers = [known[key] for key in keys]
-    table(
-        Table("", ["File", "Answer"], [[answer.file, answer.prediction.in_words()] for answer in answers]), titled=False
-    )
+    table(Table("", ["File", "Answer"], [[each.file, each.prediction.in_words()] for each in answers]), titled=False)
     st.download_button(
         "Download as CSV", answers_csv(answers).encode("utf-8-sig"), "predictions.csv", icon=":material/download:"
     )
 
-    with_speech = [index for index, answer in enumerate(answers) if answer.segments]
+    with_speech = [index for index, each in enumerate(answers) if each.segments]
     if with_speech:
         index = st.selectbox("Timeline of", with_speech, format_func=lambda index: answers[index].file)
         segments, upload = answers[index].segments or [], uploads[index]

@@ -23,9 +23,7 @@ def listen_live(workspace: Workspace, chosen: Chosen, labels: list[str]) -> None
     else:
         live.microphone.clear()
     with st.expander("No connection?"):
-        st.write(
-            "Live listening needs a network connection, even on one machine. This recorder does not."
-        )
+        st.write("Live listening needs a network connection, even on one machine. This recorder does not.")
         if recording := simple_recorder("Record a sentence", "fallback"):
             show_prediction(judge(chosen.model, recording, labels)[0], "fallback")
 

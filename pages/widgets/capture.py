@@ -39,7 +39,8 @@ def stream(workspace: Workspace, microphone: Microphone, key: str, verb: str) ->
     address = urlsplit(st.context.url or "")
     if address.scheme == "http" and address.hostname not in ("localhost", "127.0.0.1", "::1"):
         st.warning(
-            "Browsers allow the microphone only over HTTPS or on localhost. Serve with `ser app --share`, or upload a recording."
+            "Browsers allow the microphone only over HTTPS or on localhost. Serve with `ser app "
+            "--share`, or upload a recording."
         )
         return False
     context = webrtc_streamer(
@@ -49,7 +50,7 @@ def stream(workspace: Workspace, microphone: Microphone, key: str, verb: str) ->
         rtc_configuration={
             "iceServers": workspace.settings().get("ice_servers", [])
         },  # unset, it would call a public server
-        media_stream_constraints={"audio": _RAW_AUDIO, "video": False},  # type: ignore[typeddict-item]
+        media_stream_constraints={"audio": _RAW_AUDIO, "video": False},
         translations={
             "start": verb,
             "stop": "Stop",

@@ -29,4 +29,4 @@ def current_workspace() -> Workspace:
         f'document.cookie = "{_COOKIE}={token}; Path=/; Max-Age={classroom.EXPIRY_DAYS * 86400}; SameSite=Lax{secure}"'
     )
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    return classroom.workspace_for(home, token)
+    return classroom.workspace_for(home, str(token))

@@ -78,11 +78,11 @@ def from_frames(frames: Iterable[av.AudioFrame], *, max_seconds: float = MAX_REC
         check_length(total / rate, max_seconds)
         if not np.isfinite(block).all():
             raise AudioError("the samples are not finite numbers")
-        at_full_scale += np.count_nonzero(np.abs(block) >= 0.999)
+        at_full_scale += int(np.count_nonzero(np.abs(block) >= 0.999))
         parts.append(resampler.resample_chunk(block) if resampler else block)
     if resampler:
         parts.append(resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True))
-    return Recording(_to_mono(parts), rate, float(at_full_scale / max(total * channels, 1)))
+    return Recording(_to_mono(parts), rate, at_full_scale / max(total * channels, 1))
 
 
 def _blocks(frames: Iterable[av.AudioFrame], first: av.AudioFrame) -> Iterator[np.ndarray]:

@@ -108,13 +108,13 @@ def _common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels", type=_words, default=[], metavar="a,b,c", help="only these emotions")
     parser.add_argument("--seed", type=_at_least(0), default=0)
     parser.add_argument("--jobs", type=_at_least(1), help="processes to use; by default every core")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which receives the audio")
     parser.add_argument("--json", action="store_true", help="write one JSON value to standard output")
 
 
 def _reading(parser: argparse.ArgumentParser) -> None:
     _common(parser)
     parser.add_argument("--pattern", help="how paths name their labels, such as '{speaker}/{emotion}_*'")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which receives the audio")
 
 
 def _parameters(parser: argparse.ArgumentParser) -> None:

@@ -44,8 +44,8 @@ def inspect(arguments: Namespace) -> None:
     ]
     say("\n" + clip_table(corpus.clips).as_text())
     say("\n" + Table("Clips per speaker and emotion", ["Speaker", *corpus.emotions], rows).as_text())
-    for file, reason in corpus.skipped:
-        say(f"skipped {file}: {reason}")
+    for name, reason in corpus.skipped:
+        say(f"skipped {name}: {reason}")
     for warning in warnings:
         warn(f"warning: {warning}")
 

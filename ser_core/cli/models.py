@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from ser_core import api
-from ser_core.cli.console import ProgressLine, say, say_json, warn
-from ser_core.cli.session import Session, check_outputs
+from ser_core.cli.console import say, say_json, warn
+from ser_core.cli.session import Session
 from ser_core.files import write_atomically
 from ser_core.model.batch import answers_csv
 from ser_core.model.file import save_model
@@ -23,14 +23,15 @@ def train(arguments: Namespace) -> None:
         say_json({"output": str(arguments.output), **model.summary()})
     else:
         say(
-            f"wrote {arguments.output}: {model.setting.title}, from {model.card['clips']:,} clips of {', '.join(model.labels)}"
+            f"wrote {arguments.output}: {model.setting.title}, from {model.card['clips']:,} clips "
+            f"of {', '.join(model.labels)}"
         )
 
 
 def predict(arguments: Namespace) -> None:
-    check_outputs(arguments)
+    compute = Session(arguments).compute
     answers = api.predict(
-        arguments.model, arguments.audio, labels=arguments.labels, timeline=arguments.timeline, progress=ProgressLine()
+        arguments.model, arguments.audio, labels=arguments.labels, timeline=arguments.timeline, compute=compute
     )
     if arguments.output:
         write_atomically(arguments.output, answers_csv(answers).encode())

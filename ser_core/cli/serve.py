@@ -45,11 +45,13 @@ def _share(arguments: Namespace) -> dict[str, object]:
     classroom.expire_visitors(home)
     segno.make(link).terminal(compact=True)
     say(
-        f"Class link:   {link}\nTeacher link: {link}?teacher={classroom.teacher_secret(home)}  (keep it off the projector)"
+        f"Class link:   {link}\nTeacher link: {link}?teacher={classroom.teacher_secret(home)} "
+        " (keep it off the projector)"
     )
     if not arguments.cert:
         say(
-            "Browsers will warn that the certificate is self-signed: choose Advanced, then Proceed. --cert and --key avoid that."
+            "Browsers will warn that the certificate is self-signed: choose Advanced, then "
+            "Proceed. --cert and --key avoid that."
         )
     return {
         "server.address": arguments.listen,

@@ -16,7 +16,7 @@ _MOST_SKIPPED = 10
 
 class Session:
     def __init__(self, arguments: Namespace) -> None:
-        check_outputs(arguments)
+        _check_outputs(arguments)
         self.arguments, self.workspace = arguments, Workspace()
         self.compute = self.workspace.compute(
             jobs=arguments.jobs, scheduler=arguments.scheduler, progress=ProgressLine()
@@ -55,15 +55,15 @@ def describe(corpus: Corpus) -> str:
     return f"{corpus.name}: {counts}. {corpus.reading}"
 
 
-def check_outputs(arguments: Namespace) -> None:
+def _check_outputs(arguments: Namespace) -> None:
     """Before the long work: each output can be written, and would not overwrite an input."""
     given = vars(arguments)
     inputs = [*given.get("corpora", []), *given.get("audio", []), *map(given.get, ("corpus", "model", "test", "folds"))]
     for path in filter(None, map(given.get, ("output", "export", "report", "predictions", "latex"))):
         folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise SerError(
-                f"cannot write {path}: {'it is a folder' if path.is_dir() else f'{folder} is not a writable folder'}"
-            )
+        if path.exists() and not path.is_file():
+            raise SerError(f"cannot write {path}: it is a folder or a device")
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise SerError(f"cannot write {path}: {folder} is not a writable folder")
         if path.exists() and any(os.path.exists(each) and path.samefile(each) for each in filter(None, inputs)):
             raise SerError(f"{path} is also an input, and would be overwritten: choose another output")

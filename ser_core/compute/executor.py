@@ -57,6 +57,19 @@ class Compute:
             yield result
 
 
+def batched(items: Iterable[T], size: Callable[[T], float], target: float) -> Iterator[list[T]]:
+    """Runs of items, each ending as soon as its size reaches `target`."""
+    batch, total = [], 0.0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= target:
+            yield batch
+            batch, total = [], 0.0
+    if batch:
+        yield batch
+
+
 def _on_cluster(function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], address: str) -> Iterator[T]:
     with cluster_pool(address) as (pool, threads):
         pending: deque[Future[T]] = deque()

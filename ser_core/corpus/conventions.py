@@ -103,7 +103,7 @@ CONVENTIONS = (
 
 
 def recognise(stems: Sequence[str]) -> list[Convention]:
-    """The conventions that together cover most of these paths. Letters clash between corpora, so a stray match does not count."""
+    """The conventions that cover most of these paths. Letters clash between corpora, so stray matches do not count."""
     sample = stems[:: 1 + len(stems) // 2000]
     matches = {each.name: sum(each.read(stem) is not None for stem in sample) for each in CONVENTIONS}
     found = [each for each in CONVENTIONS if matches[each.name] > 0.02 * len(sample)]

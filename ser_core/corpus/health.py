@@ -33,7 +33,10 @@ def _confounds(corpus: Corpus) -> Iterator[str]:
     if len(corpus.emotions) < 2:
         return
     if len(corpus.speakers) > 1 and (own := _given_away(clips, lambda clip: clip.speaker)):
-        yield f"Confound: {some(own)} comes from speakers who record little else, so a model can score by knowing the voice."
+        yield (
+            f"Confound: {some(own)} comes from speakers who record little else, so a model can "
+            "score by knowing the voice."
+        )
     if own := _given_away(clips, lambda clip: clip.rate):
         yield f"Confound: {some(own)} has its own sample rate, so a model can score by hearing the device."
     elif own := _given_away(clips, lambda clip: clip.bandwidth < NARROW_HZ):
@@ -44,7 +47,9 @@ def _confounds(corpus: Corpus) -> Iterator[str]:
         longer = np.mean(np.searchsorted(others, ours) + np.searchsorted(others, ours, "right")) / 2 / len(others)
         if len(ours) >= 5 and not 0.04 < longer < 0.96:
             which = "longer" if longer > 0.5 else "shorter"
-            yield f"Confound: clips of {emotion} are nearly always {which} than the rest, so a model can score by length."
+            yield (
+                f"Confound: clips of {emotion} are nearly always {which} than the rest, so a model can score by length."
+            )
 
 
 def _given_away(clips: Sequence[Clip], trait: Callable[[Clip], Hashable]) -> list[str]:

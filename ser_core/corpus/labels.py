@@ -9,7 +9,8 @@ from functools import lru_cache
 from ser_core.errors import SerError
 
 _SPELLINGS = {
-    "angry": "anger ang mad wut ärger aerger wütend wuetend zorn colère fâché enojo enojado enojada enfado enfadado ira "
+    "angry": "anger ang mad wut ärger aerger wütend wuetend zorn colère fâché enojo enojado "
+    "enojada enfado enfadado ira "
     "rabia rabbia arrabbiato raiva boos woede złość öfke kızgın marah гнев злость злой 愤怒 生气 生氣 怒り 분노 화남 "
     "غضب θυμός गुस्सा",
     "bored": "boredom bor langeweile gelangweilt ennui aburrido aburrimiento noia tédio verveling скука 无聊",
@@ -18,11 +19,14 @@ _SPELLINGS = {
     "fear": "fearful afraid scared fea angst furcht ängstlich peur miedo paura medo bang strach korku takut страх 恐惧 "
     "害怕 恐れ 恐怖 공포 خوف φόβος डर",
     "happy": "happiness joy joyful hap freude fröhlich glücklich glück joie heureux joyeux alegría alegre feliz "
-    "felicidad gioia felice felicità felicidade blij vreugde radość mutlu mutluluk senang радость счастье 高兴 开心 快乐 "
+    "felicidad gioia felice felicità felicidade blij vreugde radość mutlu mutluluk "
+    "senang радость счастье 高兴 开心 快乐 "
     "喜び 嬉しい 기쁨 행복 سعادة فرح χαρά खुश खुशी",
-    "neutral": "neutrality neu neutre neutro neutra neutrale neutraal neutralny nötr netral нейтрально нейтральный 中性 "
+    "neutral": "neutrality neu neutre neutro neutra neutrale neutraal neutralny nötr netral "
+    "нейтрально нейтральный 中性 "
     "中立 중립 محايد ουδέτερο",
-    "sad": "sadness trauer traurig traurigkeit tristesse triste tristeza tristezza verdrietig verdriet smutek üzgün üzüntü "
+    "sad": "sadness trauer traurig traurigkeit tristesse triste tristeza tristezza verdrietig "
+    "verdriet smutek üzgün üzüntü "
     "sedih грусть печаль 悲伤 伤心 难过 悲しみ 悲しい 슬픔 حزن λύπη उदास",
     "surprise": "surprised sur überraschung überrascht ueberraschung surpris sorpresa sorprendido surpresa verrast "
     "verrassing zaskoczenie şaşkın terkejut удивление 惊讶 驚き 놀람 مفاجأة έκπληξη",

@@ -1,8 +1,8 @@
 """Work out which part of each path is the emotion, and which the speaker."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ser_core.corpus.conventions import Convention, Labels, recognise
@@ -119,39 +119,37 @@ def _emotion_part(columns: dict[str, list[str]]) -> str:
 
 
 def _speaker_part(columns: dict[str, list[str]], emotions: Sequence[str | None] | None) -> str:
-    """Marked names first, then folders, then words. A bare number may count takes, so it is the last resort."""
-    ranked = []
-    for part, column in columns.items():
-        values = [plain(value) for value in column]
-        counts = Counter(filter(None, values))
-        if len(counts) < 2 or counts.total() < 0.9 * len(values) or column == emotions:
-            continue
-        share = {
-            kind: sum(count for value, count in counts.items() if test(value)) / counts.total()
-            for kind, test in [
-                ("marked", _SPEAKER_NAME.fullmatch),
-                (
-                    "other",
-                    lambda value: _NOT_A_NAME.fullmatch(value) or any(map(known_emotion, re.split(r"[\W\d_]+", value))),
-                ),
-                ("number", str.isdigit),
-            ]
-        }
-        heard_in = defaultdict(set)
-        for value, emotion in zip(values, emotions or values, strict=True):
-            heard_in[value].add(emotion)
-        crosses = not emotions or sum(len(found) > 1 for found in heard_in.values()) >= len(counts) / 2
-        if share["other"] > 0.5 or counts.total() < 1.5 * len(counts) or (share["marked"] < 0.8 and not crosses):
-            continue
-        if share["number"] < 0.5 or "word" not in part:
-            # A first word beats a later one, and "s1" may number sentences, so it yields to a name.
-            spelled_out = share["marked"] >= 0.8 and min(map(len, counts)) > 3
-            ranked.append((0 if spelled_out else 1 if "word" not in part else 2, part))
-        elif (
-            part == "file name, word 1" and emotions and 2 * len(set(zip(values, emotions, strict=True))) <= len(values)
-        ):
-            ranked.append((3, part))
-    return min(ranked, key=lambda pair: pair[0], default=(0, NO_PART))[1]
+    ranks = {part: _speaker_rank(part, column, emotions) for part, column in columns.items() if column != emotions}
+    return min((part for part in ranks if ranks[part]), key=ranks.__getitem__, default=NO_PART)
+
+
+def _speaker_rank(part: str, column: list[str], emotions: Sequence[str | None] | None) -> int:
+    """1 for the likeliest speaker: marked names, then folders, then words, then a leading number. 0 if it is none."""
+    values = [plain(value) for value in column]
+    counts = Counter(filter(None, values))
+    if len(counts) < 2 or counts.total() < max(0.9 * len(values), 1.5 * len(counts)):
+        return 0
+
+    def share(test: Callable[[str], object]) -> float:
+        return sum(count for value, count in counts.items() if test(value)) / counts.total()
+
+    pairs = set(zip(values, emotions or values, strict=True))
+    in_several_emotions = sum(count > 1 for count in Counter(value for value, _ in pairs).values())
+    marked = share(_SPEAKER_NAME.fullmatch) >= 0.8
+    if share(_is_no_name) > 0.5 or (emotions and not marked and in_several_emotions < len(counts) / 2):
+        return 0
+    if marked and min(map(len, counts)) > 3:  # "s1" may number sentences, so it ranks as any other word
+        return 1
+    if "word" not in part:
+        return 2
+    if share(str.isdigit) < 0.5:
+        return 3
+    # A bare number usually counts takes, unless it comes first and repeats within an emotion.
+    return 4 if part == "file name, word 1" and emotions and 2 * len(pairs) <= len(values) else 0
+
+
+def _is_no_name(value: str) -> bool:
+    return bool(_NOT_A_NAME.fullmatch(value)) or any(map(known_emotion, re.split(r"[\W\d_]+", value)))
 
 
 def _read_by_pattern(names: Sequence[str], pattern: str) -> Reading:

@@ -4,8 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ser_core.corpus.labels import fold_label
+from ser_core.corpus.layout import some
 from ser_core.corpus.parts import stem
 from ser_core.corpus.source import clean_name
+from ser_core.corpus.tables import Row
+from ser_core.errors import SerError
+
+Tables = list[tuple[str, list[Row]]]  # each with the folder that it lies in
+_Key = tuple[str, float | None, float | None]
 
 
 class FileIndex:
@@ -33,6 +40,39 @@ class FileIndex:
                         or found
                     )
         return []
+
+
+def match_rows(tables: Tables, names: list[str]) -> tuple[dict[_Key, dict[str, str]], list[str]]:
+    """What all tables together say of each clip. A clip that several tables list counts once."""
+    index, exact = FileIndex(names if tables else []), set(names)
+    cells: dict[_Key, dict[str, str]] = defaultdict(dict)
+    unmatched = []
+    for folder, rows in tables:
+        for row in rows:
+            if not (typed := row.cells.get("file")):
+                continue
+            found = [name for name in (f"{folder}/{typed}", typed) if name in exact][:1] or index.find(typed)
+            found = [name for name in found if name.startswith(f"{folder}/")] or found
+            if len(found) > 1:
+                raise SerError(f"{row.where}: {typed} could be {some(found, 3)}; give its folder and extension")
+            if not found:
+                unmatched.append(f"{typed} ({row.where})")
+                continue
+            start, end = row.seconds("start"), row.seconds("end")
+            if end is not None and end <= (start or 0):
+                raise SerError(f"{row.where}: the segment ends at {end:g} s, which is not after its start")
+            known = cells[found[0], start if end is not None else start or None, end]
+            old, new = (fold_label(each.get("emotion", "")) for each in (known, row.cells))
+            if old and new and old.casefold() != new.casefold():
+                raise SerError(f"{row.where}: {typed} is {new} here, but {old} in an earlier row; keep one of them")
+            known.update({column: cell for column, cell in row.cells.items() if not known.get(column)})
+    return dict(cells), [f"No file was found for {some(unmatched, 20)}."] if unmatched else []
+
+
+def speakers_sexes(tables: Tables) -> dict[str, str]:
+    """By speaker, without leading zeros: EmoDB's tables write speaker 03 as 3."""
+    cells = (row.cells for _, rows in tables for row in rows)
+    return {each["speaker"].lstrip("0"): each["sex"] for each in cells if each.get("speaker") and each.get("sex")}
 
 
 def _key(name: str) -> str:

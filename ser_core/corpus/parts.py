@@ -10,7 +10,9 @@ SPEAKER_WORD = (
     "locuteur|female|male"
 )
 ANYWHERE = "emotion word anywhere"
-_WORD = re.compile(rf"(?<![^\W\d_])(?:(?i:{SPEAKER_WORD})[ _-]?\d+|(?:[a-z]|[A-Z]{{1,2}})\d+)|\d+|[^\d\s_.,;+()\[\]#~-]+")
+_WORD = re.compile(
+    rf"(?<![^\W\d_])(?:(?i:{SPEAKER_WORD})[ _-]?\d+|(?:[a-z]|[A-Z]{{1,2}})\d+)|\d+|[^\d\s_.,;+()\[\]#~-]+"
+)
 
 
 def stem(name: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +13,12 @@ from ser_core.audio import RATE
 from ser_core.audio.decode import Recording, check_length, decode
 from ser_core.audio.prepare import PREPARATION, prepare
 from ser_core.audio.signature import SIGNATURE, describe_sound
-from ser_core.compute import Compute
+from ser_core.compute import Compute, batched
 from ser_core.corpus.clips import Clip, Skipped, hash_bytes
 from ser_core.errors import AudioError
 from ser_core.limits import MAX_CLIP_SECONDS, MAX_FILE_BYTES, MAX_RECORDING_SECONDS
 
-_FILES_PER_TASK = 48
-_BYTES_PER_TASK = 16 * 2**20
+_MIN_BYTES, _BATCH_BYTES = 2**18, 2**24  # so a batch has at most 64 files
 _Span = tuple[float | None, float | None]
 
 
@@ -57,7 +56,7 @@ def scan_clips(clips: Sequence[Clip], compute: Compute) -> Scan:
         results[key] = compute.cache.get("scans", key)
         if results[key] is None:
             missing[audio].append(clip)
-    batches = list(_batches(list(missing.values())))
+    batches = list(batched(missing.values(), lambda same: _MIN_BYTES + os.path.getsize(same[0].path), _BATCH_BYTES))
     tasks = (([(same[0].read(), [(clip.start, clip.end) for clip in same]) for same in batch],) for batch in batches)
     for scanned in compute.map(_scan_files, tasks, len(batches), "Reading audio"):
         compute.cache.put("scans", scanned)
@@ -78,20 +77,9 @@ def _key(audio: str, span: _Span) -> str:
     return f"{PREPARATION}.{SIGNATURE}:{audio}:{span}"
 
 
-def _batches(files: list[list[Clip]]) -> Iterator[list[list[Clip]]]:
-    batch: list[list[Clip]] = []
-    size = 0
-    for same in files:
-        batch.append(same)
-        size += os.path.getsize(same[0].path)
-        if len(batch) == _FILES_PER_TASK or size > _BYTES_PER_TASK or same is files[-1]:
-            yield batch
-            batch, size = [], 0
-
-
 def _scan_files(files: list[tuple[bytes, list[_Span]]]) -> dict[str, bytes]:
     """For each span: its facts and signature, or the reason to skip it."""
-    results = {}
+    results: dict[str, bytes] = {}
     for data, spans in files:
         audio = hash_bytes(data)
         try:

@@ -13,8 +13,10 @@ from ser_core.errors import SerError
 _COLUMNS = {
     "file": "file filepath path filename audiofile audiopath wavfile wavpath wav audio clip recording datei dateiname "
     "archivo fichero fichier arquivo utterance name id",
-    "emotion": "emotion emotions emotionlabel emocion emozione emocao label labels class category target mood feeling etiqueta",
-    "speaker": "speaker speakerid speakername spk spkid actor actorid subject subjectid participant participantid talker "
+    "emotion": "emotion emotions emotionlabel emocion emozione emocao label labels class category "
+    "target mood feeling etiqueta",
+    "speaker": "speaker speakerid speakername spk spkid actor actorid subject subjectid "
+    "participant participantid talker "
     "person student sprecher hablante locutor locuteur",
     "sex": "sex gender geschlecht sexo genero sexe",
     "start": "start starttime begin onset",

@@ -33,7 +33,9 @@ def investigate(run: Run, result: Result, compute: Compute) -> Result:
 
     def scores(plan: Plan, label: str) -> list[float]:
         pairs = [(setting, split) for split in plan.splits]
-        return uar(sum(over_splits(_confusions, pairs, table, corpus, plan.new_voices, compute, label))).tolist()
+        return uar(
+            np.sum(list(over_splits(_confusions, pairs, table, corpus, plan.new_voices, compute, label)), axis=0)
+        ).tolist()
 
     curve = []
     for share in _SHARES:

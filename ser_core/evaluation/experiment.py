@@ -124,7 +124,7 @@ def run_experiment(experiment: Experiment, compute: Compute) -> Run:
             if errors := [outcome for index in own if isinstance(outcome := outcomes[index], str)]:
                 failures.append(errors[0])
             else:
-                results.append(_result(setting, [outcomes[index] for index in own]))  # type: ignore[misc]
+                results.append(_result(setting, [outcomes[index] for index in own]))
     if not results:
         raise SerError(failures[0])
     seconds, versions = time.perf_counter() - started, _versions(experiment.settings)

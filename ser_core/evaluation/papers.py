@@ -25,26 +25,32 @@ class Paper:
 _PREPARATION = "Each clip is trimmed and its level normalised, so that a microphone's gain cannot change the answer."
 PAPERS = {
     "kerkeni": Paper(
-        "Kerkeni, Serrestou, Mbarki, Raoof and Mahjoub, Speech Emotion Recognition: Methods and Cases Study, ICAART 2018",
+        "Kerkeni, Serrestou, Mbarki, Raoof and Mahjoub, Speech Emotion Recognition: Methods "
+        "and Cases Study, ICAART 2018",
         ("ms", "mfcc", "mfcc+ms"),
         ("mlr", "svm", "lstm"),
         (
-            "The paper names both ten-fold validation and a 70/30 split; we take ten random 70/30 splits, speakers mixed.",
+            "The paper names both ten-fold validation and a 70/30 split; we take ten random "
+            "70/30 splits, speakers mixed.",
             "It counts 60 MFCC values but names four statistics; the median is our fifth.",
             "It gives only the number of modulation features, 95; the filters are ours.",
-            "MLR is centred, decorrelated and shrunk, because the printed form fails once an emotion has as many clips as features.",
-            "Its LSTM's size and input are not given; ours reads pooled frames and stops early on held-out training clips.",
+            "MLR is centred, decorrelated and shrunk, because the printed form fails once an emotion "
+            "has as many clips as features.",
+            "Its LSTM's size and input are not given; ours reads pooled frames and stops "
+            "early on held-out training clips.",
             "Its abstract credits 82.41 to Berlin; its tables, which we quote, show that to be the Spanish figure.",
             _PREPARATION,
         ),
     ),
     "utane": Paper(
-        "Utane and Nalbalwar, Emotion Recognition through Speech Using Gaussian Mixture Model and Support Vector Machine, IJSER 4(5), 2013",
+        "Utane and Nalbalwar, Emotion Recognition through Speech Using Gaussian Mixture Model and "
+        "Support Vector Machine, IJSER 4(5), 2013",
         ("mfcc+prosody",),
         ("gmm", "svm"),
         (
             "The paper's corpus is private, so this is another corpus and the figures are not directly comparable.",
-            "It gives no split, kernel or mixture size; we take ten 70/30 splits, an RBF kernel and up to 32 components.",
+            "It gives no split, kernel or mixture size; we take ten 70/30 splits, an RBF "
+            "kernel and up to 32 components.",
             "Our prosody adds voice quality, and our GMM sees each frame together with a summary of its clip.",
             f"{_PREPARATION} Energy features therefore describe contour, not absolute loudness.",
         ),

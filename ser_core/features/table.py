@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 
 from ser_core.audio.decode import decode
 from ser_core.audio.effects import AUGMENTATION, augment
 from ser_core.audio.prepare import prepare
-from ser_core.compute import Compute
+from ser_core.compute import Compute, batched
 from ser_core.corpus.clips import Clip
 from ser_core.errors import AudioError, SerError
 from ser_core.features.featureset import FeatureSet, Part
@@ -35,13 +35,14 @@ class FeatureTable:
 
     def centred_per_speaker(self, speakers: Sequence[str | None]) -> "FeatureTable":
         """Subtract each speaker's mean. That uses a test speaker's other clips, though not their labels."""
-        vectors, offsets, names = self.vectors.copy(), {}, np.array(speakers, dtype=str)
+        vectors, names = self.vectors.copy(), np.array(speakers, dtype=str)
+        offsets: dict[int, np.ndarray] = {}
         for speaker in np.unique(names):
             own = np.flatnonzero(names == speaker)
             rows = self.with_copies(own)
             vectors[rows] -= self.vectors[own].mean(axis=0)
             if self.frames:
-                offsets |= dict.fromkeys(rows, np.mean([self.frames(row).mean(axis=0) for row in own], axis=0))
+                offsets |= dict.fromkeys(rows, np.mean([self.frames(row).mean(axis=0) for row in own.tolist()], axis=0))
         frames = FrameReader(self.frames.read_parts, self.frames.hops, offsets) if self.frames else None
         return replace(self, vectors=vectors, frames=frames)
 
@@ -81,7 +82,7 @@ class _Store:
         self.keys = [part.key() for part in self.parts]
         self.frame_widths = [len(part.extractor.frame_names()) if frames else 0 for part in self.parts]
         edges = np.cumsum([0, *(len(part.extractor.names()) for part in self.parts)])
-        self.columns = [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+        self.columns = [slice(start, end) for start, end in pairwise(edges)]
         self.vectors = np.empty((len(clips) * (copies + 1), edges[-1]), np.float32)
         self.frame_bytes = 0
 
@@ -138,14 +139,10 @@ class _Store:
 
 def _batches(wanted: list[_Wanted]) -> Iterator[list[_Wanted]]:
     """About a minute of audio each. A file's segments and copies stay together, so it is decoded once."""
-    batch: list[_Wanted] = []
-    for _, of_file in groupby(sorted(wanted, key=lambda want: want.clip.audio), lambda want: want.clip.audio):
-        batch += of_file
-        if sum(want.clip.seconds for want in batch) >= _BATCH_SECONDS:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    by_file = groupby(sorted(wanted, key=lambda want: want.clip.audio), lambda want: want.clip.audio)
+    files = (list(same) for _, same in by_file)
+    for batch in batched(files, lambda same: sum(want.clip.seconds for want in same), _BATCH_SECONDS):
+        yield list(chain.from_iterable(batch))
 
 
 def _read_files(batch: list[_Wanted]) -> dict[str, bytes]:

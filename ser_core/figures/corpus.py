@@ -59,7 +59,7 @@ def scatter_traces(points: np.ndarray, groups: Sequence[str], names: Sequence[st
                 mode="markers",
                 marker={"color": colour, "symbol": symbol(index), "size": 9, "opacity": 0.85},
                 customdata=[[row] for row in rows.tolist()],
-                hovertext=texts((names or groups)[row] for row in rows),
+                hovertext=texts((names or groups)[row] for row in rows.tolist()),
                 hoverinfo="text",
             )
         )

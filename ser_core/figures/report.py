@@ -13,7 +13,8 @@ from ser_core.figures import results, tables
 from ser_core.model.model import DISCLAIMER
 
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #14213d; background: #fff }
+body { font: 16px/1.5 system-ui, sans-serif; color: #14213d; background: #fff }
+body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; margin: 1rem 0; min-width: 50% }
 caption { text-align: left; font-weight: 600 }
 th, td { padding: .25rem .75rem; border-bottom: 1px solid #ddd; text-align: left }
@@ -22,10 +23,10 @@ h2 { margin-top: 2.5rem }
 
 
 def html_report(run: Run, name: str, *, with_command: bool = True) -> str:
-    head = (
-        f'<meta charset="utf-8"><title>{escape(name)}</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script>'
-    )
-    return f'<!doctype html><html lang="en"><head>{head}</head><body><h1>{escape(name)}</h1>{"".join(_sections(run, with_command))}</body></html>'
+    head = f'<meta charset="utf-8"><title>{escape(name)}</title><style>{_STYLE}</style>'
+    body = f"<h1>{escape(name)}</h1>" + "".join(_sections(run, with_command))
+    script = f"<script>{get_plotlyjs()}</script>"
+    return f'<!doctype html><html lang="en"><head>{head}{script}</head><body>{body}</body></html>'
 
 
 def _sections(run: Run, with_command: bool) -> Iterator[str]:
@@ -42,11 +43,8 @@ def _sections(run: Run, with_command: bool) -> Iterator[str]:
     for result in run.ranked():
         yield f"<h2>{escape(result.setting.title)}</h2>" + _list(run.remarks(result))
         charts = {"Confusion matrix": results.confusion_chart(run.confusion(result), run.labels)}
-        charts["Calibration"] = results.calibration_chart(run, result)
-        charts |= {"Loss on the first split": results.loss_chart(history) for history in result.histories[:1]}
-        yield from (
-            f"<h3>{title}</h3>{_chart(chart)}" for title, chart in (charts | results.insight_charts(result)).items()
-        )
+        charts |= results.diagnosis_charts(run, result)
+        yield from (f"<h3>{title}</h3>{_chart(chart)}" for title, chart in charts.items())
     yield "<h2>Details</h2>"
     yield from map(
         _table, [tables.trait_table(run, "speaker"), tables.trait_table(run, "sex"), tables.record_table(run)]

@@ -93,7 +93,16 @@ def confusion_chart(matrix: np.ndarray, labels: Sequence[str], *, percentages: b
     )
 
 
-def calibration_chart(run: Run, result: Result) -> go.Figure:
+def diagnosis_charts(run: Run, result: Result) -> dict[str, go.Figure]:
+    """All that helps to explain a result, by title."""
+    gap = metrics.calibration_error(result.probabilities, run.truth)
+    charts = {f"Calibration: confidence is off by {100 * gap:.1f} points on average": _calibration_chart(run, result)}
+    if result.histories:
+        charts["Loss on the first split"] = _loss_chart(result.histories[0])
+    return charts | _insight_charts(result)
+
+
+def _calibration_chart(run: Run, result: Result) -> go.Figure:
     confidence, right, _ = metrics.reliability(result.probabilities, run.truth)
     axis = {"tickformat": ".0%", "range": [0, 1.02]}
     return lines(
@@ -105,7 +114,7 @@ def calibration_chart(run: Run, result: Result) -> go.Figure:
     )
 
 
-def loss_chart(history: dict[str, list[float]]) -> go.Figure:
+def _loss_chart(history: dict[str, list[float]]) -> go.Figure:
     return lines(
         {name: (np.arange(len(curve)) + 1, curve) for name, curve in history.items() if curve},
         markers=False,
@@ -114,7 +123,7 @@ def loss_chart(history: dict[str, list[float]]) -> go.Figure:
     )
 
 
-def insight_charts(result: Result) -> dict[str, go.Figure]:
+def _insight_charts(result: Result) -> dict[str, go.Figure]:
     """The figures of `diagnostics.investigate`, by title."""
     if not result.insight:
         return {}

@@ -26,9 +26,14 @@ def waveform(samples: np.ndarray, *, height: int = 150) -> go.Figure:
     blocks = samples[: len(samples) // step * step].reshape(-1, step)
     time = np.arange(len(blocks)) * step / RATE
     outline = go.Scatter(
-        x=np.append(time, time[::-1]), y=np.append(blocks.max(axis=1), blocks.min(axis=1)[::-1]), fill="toself", fillcolor=ACCENT,
-        line={"color": ACCENT, "width": 1}, hoverinfo="skip", mode="lines",
-    )  # fmt: skip
+        x=np.append(time, time[::-1]),
+        y=np.append(blocks.max(axis=1), blocks.min(axis=1)[::-1]),
+        fill="toself",
+        fillcolor=ACCENT,
+        line={"color": ACCENT, "width": 1},
+        hoverinfo="skip",
+        mode="lines",
+    )
     return figure(
         [outline], x="Seconds", height=height, yaxis={"visible": False}, margin={"l": 10, "r": 10, "t": 0, "b": 10}
     )
@@ -122,7 +127,7 @@ def stage_chart(stage: Stage) -> go.Figure:
         [image],
         x="Seconds" if stage.hop else "Modulation rate",
         height=280,
-        yaxis={"tickvals": ticks, "ticktext": [stage.rows[i] for i in ticks]},
+        yaxis={"tickvals": ticks, "ticktext": [stage.rows[i] for i in ticks.tolist()]},
     )
 
 

@@ -13,8 +13,20 @@ from ser_core.evaluation import metrics
 from ser_core.evaluation.papers import UTANE_RECALLS, kerkeni_figures
 from ser_core.evaluation.run import Result, Run
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}",
-          "|": r"\textbar{}", "±": r"$\pm$", "σ": r"$\sigma$", "–": "--", "[": "{[}", "]": "{]}", "*": "{*}"}  # fmt: skip
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "±": r"$\pm$",
+    "σ": r"$\sigma$",
+    "–": "--",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+}
 
 
 class Table(NamedTuple):
@@ -111,11 +123,22 @@ def command(run: Run) -> str:
 def predictions_csv(run: Run) -> str:
     header = ["features", "classifier", "corpus", "file", "start", "end", "speaker", "split", "emotion", "predicted"]
     rows = (
-        [result.setting.features, result.setting.classifier, clip.corpus or run.corpus.name, clip.file, clip.start, clip.end,
-         clip.speaker, split, clip.emotion, predicted, *probabilities.astype(float).round(5)]
+        [
+            result.setting.features,
+            result.setting.classifier,
+            clip.corpus or run.corpus.name,
+            clip.file,
+            clip.start,
+            clip.end,
+            clip.speaker,
+            split,
+            clip.emotion,
+            predicted,
+            *probabilities.astype(float).round(5),
+        ]
         for result in run.results
         for clip, split, predicted, probabilities in run.predictions(result)
-    )  # fmt: skip
+    )
     return write_csv([*header, *(f"p_{label}" for label in run.labels)], rows)
 
 
@@ -153,7 +176,10 @@ def _utane_table(run: Run, result: Result) -> Table:
         [label, *map(percent, row / max(row.sum(), 1)), f"{published[label]:.2f}" if label in published else "–"]
         for label, row in zip(run.labels, matrix, strict=True)
     ]
-    title = f"{result.setting.classifier.upper()}: row percentages on {run.corpus.name}, beside the paper's recall on its private corpus"
+    title = (
+        f"{result.setting.classifier.upper()}: row percentages on {run.corpus.name}, beside the "
+        "paper's recall on its private corpus"
+    )
     return Table(title, ["True", *run.labels, "Paper's recall"], rows)
 
 

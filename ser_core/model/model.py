@@ -22,7 +22,10 @@ from ser_core.model.pipeline import Pipeline, Scaler
 from ser_core.model.setting import Setting
 from ser_core.plugin.inner import softmax
 
-DISCLAIMER = "This estimates how acted speech sounds, not what a person feels. It is not for assessing students, staff or patients."
+DISCLAIMER = (
+    "This estimates how acted speech sounds, not what a person feels. It is not for "
+    "assessing students, staff or patients."
+)
 _SHORT_SECONDS = 0.8
 _UNSURE_MARGIN = 0.15
 

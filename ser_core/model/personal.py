@@ -12,6 +12,7 @@ _RIDGE = 0.1
 _LEAD = 6.0  # the same, of the recorded emotions over the others
 _UNKNOWN = -4.0  # the starting log probability of an emotion that the model lacks
 _FLOOR = -12.0
+_ROUNDS = 5
 _WIDE = 2000  # values
 
 
@@ -49,9 +50,10 @@ class Personal:
         return scores
 
     def left_out(self) -> np.ndarray:
-        """Each take's scores under the other takes alone, in up to ten rounds."""
+        """Each take's scores under other takes alone. A round leaves out a take of each emotion, to keep the balance."""
         result = self._widened(self.scores)
-        rounds = np.argsort(np.argsort(self.truth, kind="stable")) % 10
+        rounds = np.array([np.sum(self.truth[:take] == label) % _ROUNDS for take, label in enumerate(self.truth)])
+        rounds = rounds if rounds.any() else np.arange(len(rounds))
         for number in np.unique(rounds) if len(rounds) > 1 else []:
             kept = rounds != number
             rest = Personal(self.labels, self.vectors[kept], self.scores[kept], self.truth[kept])

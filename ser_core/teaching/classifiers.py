@@ -61,22 +61,33 @@ def _svm(material: Material, cost: float, gamma: float) -> Board:
     margins = model.margins(np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)).reshape(60, 60)
     edges = [
         go.Contour(
-            x=axis, y=axis, z=margins, contours={"type": "constraint", "operation": "=", "value": level}, name=name, showlegend=level >= 0,
-            line={"color": MUTED, "width": 2 if level else 4, "dash": "dash" if level else "solid"}, hoverinfo="skip",
+            x=axis,
+            y=axis,
+            z=margins,
+            contours={"type": "constraint", "operation": "=", "value": level},
+            name=name,
+            showlegend=level >= 0,
+            line={"color": MUTED, "width": 2 if level else 4, "dash": "dash" if level else "solid"},
+            hoverinfo="skip",
         )
         for level, name in [(0, "boundary"), (1, "margin"), (-1, "margin")]
-    ]  # fmt: skip
+    ]
     chart = figure(
         [*edges, *scatter_traces(points, emotions.tolist())], x="First principal component", y="Second", height=460
     )
-    finding = f"{len(model.support_vectors_)} of {len(points)} clips hold up the boundary, and {model.score(points, emotions):.0%} are on their own side."
+    finding = (
+        f"{len(model.support_vectors_)} of {len(points)} clips hold up the boundary, and "
+        f"{model.score(points, emotions):.0%} are on their own side."
+    )
     return Board(finding, {"Two emotions in two dimensions": chart})
 
 
 def _gmm(material: Material, rounds: int, components: int) -> Board:
     assert material.table.frames
-    rows = np.flatnonzero(np.isin(material.emotions, [material.labels[0], "sad" if "sad" in material.labels[1:] else material.labels[-1]]))
-    clips = [material.table.frames(row)[::4, :2] for row in rows]
+    rows = np.flatnonzero(
+        np.isin(material.emotions, [material.labels[0], "sad" if "sad" in material.labels[1:] else material.labels[-1]])
+    )
+    clips = [material.table.frames(row)[::4, :2] for row in rows.tolist()]
     everything, emotions = np.vstack(clips), np.array(material.emotions)[rows]
     clips = [(clip - everything.mean(axis=0)) / everything.std(axis=0) for clip in clips]
     model: Any = CLASSIFIERS.create("gmm", {"components": components, "iterations": rounds, "context": False}).fit(
@@ -102,7 +113,8 @@ def _gmm(material: Material, rounds: int, components: int) -> Board:
                 hoverinfo="skip",
             )
     return Board(
-        f"After round {rounds}, {model.score(clips, emotions):.0%} of these clips are likeliest under their own mixture.",
+        f"After round {rounds}, {model.score(clips, emotions):.0%} of these clips are "
+        "likeliest under their own mixture.",
         {"Frames and components": chart},
     )
 
@@ -132,7 +144,8 @@ LESSONS = [
         "Each emotion tries to rebuild the new clip as a weighted sum of its own training clips, and the one with the "
         "smallest error wins. In the literal form, an emotion with as many clips as there are features can rebuild "
         "anything, so the errors say nothing. Watch it break as the features become fewer than the clips.",
-        r"\hat y_c = X_c (X_c^\top X_c + \lambda I)^{-1} X_c^\top y, \qquad c^* = \arg\min_c \lVert y - \hat y_c \rVert_1",
+        r"\hat y_c = X_c (X_c^\top X_c + \lambda I)^{-1} X_c^\top y, \qquad c^* = \arg\min_c "
+        r"\lVert y - \hat y_c \rVert_1",
         [Control("Form", ("regularised", "literal"), "regularised"), Control("Features", _FEATURE_COUNTS, 16)],
         _mlr,
     ),
@@ -146,7 +159,8 @@ LESSONS = [
     ),
     Lesson(
         "GMM: clouds of frames",
-        "Each emotion's frames are described as a few overlapping Gaussian clouds. Expectation maximisation starts them "
+        "Each emotion's frames are described as a few overlapping Gaussian clouds. "
+        "Expectation maximisation starts them "
         "at random frames, then shares the frames among the clouds and moves each cloud to its share, round after "
         "round. A new clip goes to the emotion under whose clouds it is likeliest.",
         r"p(x \mid c) = \sum_k \pi_{ck} \, \mathcal N(x;\, \mu_{ck}, \Sigma_{ck})",

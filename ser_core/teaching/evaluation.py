@@ -19,7 +19,10 @@ def _matrix(material: Material, favour: float) -> Board:
     probabilities = material.fit("svm").probabilities(tested)
     probabilities[:, 0] *= favour
     matrix = confusion(tested.labels, probabilities.argmax(axis=1), len(material.labels))
-    finding = f"Favoured {favour:g} times, {material.labels[0]} has a recognition rate of {percent(recalls(matrix)[0])}% and a precision of {percent(precisions(matrix)[0])}%."
+    finding = (
+        f"Favoured {favour:g} times, {material.labels[0]} has a recognition rate of "
+        f"{percent(recalls(matrix)[0])}% and a precision of {percent(precisions(matrix)[0])}%."
+    )
     return Board(finding, {"Held-out clips": confusion_chart(matrix, material.labels)})
 
 
@@ -34,7 +37,8 @@ def _imbalance(material: Material, times: int) -> Board:
         for title, each in [("The SVM", matrix), ("A model that always gives the commonest answer", lazy)]
     }
     return Board(
-        f"With {accuracy(lazy):.0%} of the test clips being {material.labels[common]}, doing nothing has that accuracy.",
+        f"With {accuracy(lazy):.0%} of the test clips being {material.labels[common]}, "
+        "doing nothing has that accuracy.",
         figures,
     )
 
@@ -71,7 +75,10 @@ def _leak(material: Material, share: int) -> Board:
     chart = lines({"UAR": (_LEAKS, scores)}, x="Share let in, %", y="UAR", yaxis={"tickformat": ".0%"}).add_vline(
         share, line={"color": MUTED}
     )
-    finding = f"The same test clips score {scores[0]:.0%} with none of their speakers' other clips in training, and {scores[_LEAKS.index(share)]:.0%} with {share}% of them."
+    finding = (
+        f"The same test clips score {scores[0]:.0%} with none of their speakers' other clips in training, and "
+        f"{scores[_LEAKS.index(share)]:.0%} with {share}% of them."
+    )
     if len(material.corpus.speakers) < 2:
         finding += " This corpus names too few speakers to show the effect."
     return Board(finding, {"Score against leakage": chart})

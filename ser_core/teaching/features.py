@@ -37,7 +37,8 @@ def _prosody(material: Material, semitones: int, speed: float) -> Board:
 LESSONS = [
     Lesson(
         "From sound to MFCC",
-        "Cut the sound into frames of 32 ms and take each one's spectrum. Pool the frequencies into bands that widen as "
+        "Cut the sound into frames of 32 ms and take each one's spectrum. Pool the "
+        "frequencies into bands that widen as "
         "the ear's do, and take logarithms. A cosine transform then keeps the broad shape of the spectrum, which the "
         "throat and mouth set, and drops the fine ripple of the pitch.",
         r"c_k = \sum_{b=1}^{B} \log E_b \, \cos\frac{\pi k (b - 1/2)}{B}",

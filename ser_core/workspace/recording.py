@@ -102,7 +102,7 @@ def save_take(workspace: Workspace, script: Script, prompt: Prompt, recording: R
         kept = replace(old, clips=tuple(clip for clip in old.clips if clip.file != prompt.file))
         if any(clip.sound == take.clips[0].sound for clip in kept.clips):
             raise SerError("that very recording is already stored as another take")
-        entry = workspace.save_corpus(add_clips(kept, take, compute), replacing=entry and entry.id)
+        entry = workspace.save_corpus(add_clips(kept, take, compute), replacing=entry.id if entry else None)
         _store(workspace, replace(script, corpus_id=entry.id))
 
 

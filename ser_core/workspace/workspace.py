@@ -36,9 +36,9 @@ class Workspace:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.lock = FileLock(self.root / "lock", is_singleton=True)
         self.cache: Cache = library.cache if library else Cache(self.root / "cache")
-        self.corpora: Shelf = Shelf(self.root / "corpora", "corpus", self.lock, library and library.corpora)
-        self.runs: Shelf = Shelf(self.root / "runs", "run", self.lock, library and library.runs)
-        self.models: Shelf = Shelf(self.root / "models", "model", self.lock, library and library.models)
+        self.corpora: Shelf = Shelf(self.root / "corpora", "corpus", self.lock, library.corpora if library else None)
+        self.runs: Shelf = Shelf(self.root / "runs", "run", self.lock, library.runs if library else None)
+        self.models: Shelf = Shelf(self.root / "models", "model", self.lock, library.models if library else None)
 
     def compute(self, **options: Any) -> Compute:
         """Takes `jobs`, `scheduler` and `progress`."""
@@ -135,7 +135,7 @@ class Workspace:
                 }
             except (OSError, ValueError, KeyError):
                 return
-            for folder, used in [("data", revisions | {entry.payload for entry in entries}), ("audio", audio)]:
+            for folder, used in [("data", revisions | {str(entry.payload) for entry in entries}), ("audio", audio)]:
                 for path in (self.root / folder).glob("*"):
                     if path.name not in used:
                         path.unlink(missing_ok=True)

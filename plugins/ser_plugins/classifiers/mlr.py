@@ -20,7 +20,12 @@ class Mlr(Classifier):
         choices=("regularised", "literal"),
     )
     ridge: float = param(1.5, "Shrinks each emotion's fit towards its mean.", low=1e-4, high=1e3, tune=(0.5, 1.5, 5.0))
-    shrinkage: float = param(0.15, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1, tune=(0.05, 0.15, 0.5)
+    shrinkage: float = param(
+        0.15,
+        "1 leaves the features as they are; less decorrelates them first.",
+        low=0.01,
+        high=1,
+        tune=(0.05, 0.15, 0.5),
     )
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Self:

@@ -7,11 +7,12 @@ import numpy as np
 
 from ser_core.plugin import Classifier, param
 from ser_core.plugin.inner import balanced_weights, calibrate, softmax
-from ser_plugins.signal.subspaces import whiten, within_class_whitener
+from ser_plugins.signal.subspaces import class_means, whiten, within_class_whitener
 
 _MAX_EXACT = 10_000
 _LANDMARKS = 1_500
 _CHUNK = 2_048
+_CLIPS_PER_DIRECTION = 12
 
 
 class Svm(Classifier):
@@ -20,18 +21,18 @@ class Svm(Classifier):
     kernel: str = param("rbf", "How two clips are compared.", choices=("rbf", "linear", "polynomial"))
     C: float = param(10.0, "The cost of a clip inside the margin.", low=1e-3, high=1e4, tune=(1.0, 3.0, 10.0))
     gamma: float = param(
-        0.5, "Kernel sharpness, divided by the number of features.", low=1e-3, high=1e3, tune=(0.2, 0.5, 1.0)
+        0.8, "Kernel sharpness, divided by the number of features.", low=1e-3, high=1e3, tune=(0.3, 0.8, 1.5)
     )
-    shrinkage: float = param(0.4, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1)
+    shrinkage: float = param(0.5, "1 leaves the features as they are; less decorrelates them first.", low=0.01, high=1)
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None, sample_weight: np.ndarray | None = None
     ) -> Self:
         self.classes_, labels = np.unique(y, return_inverse=True)
         weights = balanced_weights(labels, sample_weight)
-        self.whitener_, self.gain_ = within_class_whitener(X, labels, shrinkage=self.shrinkage), 1.0
-        self.gain_ = float(np.linalg.norm(X) / (np.linalg.norm(self._whitened(X)) + 1e-9))
-        X = self._whitened(X)
+        self._learn_metric(X, labels)
+        X = self.transform(X)
+        self.scale_ = self.gamma / X.shape[1] * min(1, len(X) / X.shape[1]) ** 0.5  # smoother when clips are scarce
         gram = self._kernel(X, X) if len(X) <= _MAX_EXACT else None
         if gram is None:
             self.notes_ = [
@@ -54,17 +55,27 @@ class Svm(Classifier):
         self.support_vectors_ = X[support]
         return self
 
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """What the kernel compares: outliers squashed, telling features stressed, and the rest partly decorrelated."""
+        return self.gain_ * whiten(2 * np.tanh(X / 2) * self.relevance_, self.whitener_)
+
     def margins(self, X: np.ndarray) -> np.ndarray:
         """A column per pair of emotions, positive for the pair's first."""
-        X = self._whitened(X)
+        X = self.transform(X)
         chunks = (self._kernel(X[start : start + _CHUNK], self.support_vectors_) for start in range(0, len(X), _CHUNK))
         return np.vstack([chunk @ self.coefficients_ for chunk in chunks]) + self.intercepts_
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return softmax(self.sharpness_ * self._scores(self.margins(X)))
 
-    def _whitened(self, X: np.ndarray) -> np.ndarray:
-        return self.gain_ * whiten(X, self.whitener_)
+    def _learn_metric(self, X: np.ndarray, labels: np.ndarray) -> None:
+        relevance = (class_means(X, labels).var(axis=0) + 0.02) ** 0.4
+        self.relevance_ = relevance / np.sqrt(np.mean(relevance**2))
+        self.whitener_, self.gain_ = np.zeros((X.shape[1], 0), np.float32), 1.0
+        # Damping more directions than the clips can estimate would shrink them, and no new clip, to points.
+        most = 1 + len(X) // _CLIPS_PER_DIRECTION
+        self.whitener_ = within_class_whitener(self.transform(X), labels, shrinkage=self.shrinkage, most=most)
+        self.gain_ = 1 / (float(self.transform(X).std()) + 1e-9)
 
     def _pairs(self) -> np.ndarray:
         return np.array(list(combinations(range(len(self.classes_)), 2)))
@@ -75,7 +86,7 @@ class Svm(Classifier):
         return -np.logaddexp(0, -4 * margins) @ first - np.logaddexp(0, 4 * margins) @ second
 
     def _kernel(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        scale = self.gamma / a.shape[1]
+        scale = self.scale_
         products = a @ b.T
         products *= scale
         if self.kernel != "rbf":

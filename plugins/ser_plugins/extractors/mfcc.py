@@ -21,7 +21,9 @@ class Mfcc(Extractor):
     deltas: bool = param(False, "Add each coefficient's rate of change.")
     bands: int = param(64, "Number of mel filters.", low=8, high=128)
     window_ms: int = param(32, "Length of a frame.", low=10, high=64)
-    high_hz: float = param(TOP_HZ, "Upper edge of the top filter. Higher, the sample rate starts to matter.", low=1000, high=8000)
+    high_hz: float = param(
+        TOP_HZ, "Upper edge of the top filter. Higher, the sample rate starts to matter.", low=1000, high=8000
+    )
     floor_db: float = param(33.0, "Hides noise this far below the speech. 100 hides nothing.", low=10, high=100)
 
     def frame_hop(self) -> float:

@@ -21,7 +21,9 @@ class ModulationSpectrum(Extractor):
 
     bands: int = param(19, "Gammatone bands, evenly spaced in ERB.", low=4, high=40)
     low_hz: float = param(125.0, "Centre of the lowest band.", low=50, high=1000)
-    high_hz: float = param(TOP_HZ, "Where the bands end. Higher, the sample rate starts to matter.", low=2000, high=8000)
+    high_hz: float = param(
+        TOP_HZ, "Where the bands end. Higher, the sample rate starts to matter.", low=2000, high=8000
+    )
     modulation_bands: int = param(5, "Modulation filters, evenly spaced in octaves.", low=2, high=10)
     slowest_hz: float = param(4.0, "Centre of the slowest modulation filter.", low=2, high=16)
     fastest_hz: float = param(64.0, "Centre of the fastest modulation filter.", low=20, high=100)

@@ -17,9 +17,19 @@ _BAND_EDGES_HZ = (50, 300, 500, 1000, 2000, 2800, TOP_HZ)
 _OVERALL = ("intensity", "energy", "amplitude", "zero_crossings", "flux")
 _VOICED = ("pitch", "harmonicity", "f1", "f2", "f3", "h1_h2", "h1_level", "alpha_ratio", "low_band", "high_band")
 _CLIP = (
-    "duration", "voiced_share", "syllable_rate", "voiced_run_rate", "voiced_run_length", "pause_share",
-    "pause_rate", "jitter", "shimmer", "pitch_rising_share", "pitch_peak_position", "intensity_peak_position",
-)  # fmt: skip
+    "duration",
+    "voiced_share",
+    "syllable_rate",
+    "voiced_run_rate",
+    "voiced_run_length",
+    "pause_share",
+    "pause_rate",
+    "jitter",
+    "shimmer",
+    "pitch_rising_share",
+    "pitch_peak_position",
+    "intensity_peak_position",
+)
 
 
 class Prosody(Extractor):
@@ -101,10 +111,19 @@ def _clip_measures(intensity: np.ndarray, amplitude: np.ndarray, pitch: Pitch) -
     jitter, shimmer = wobble.sum(axis=0) / max(len(wobble), 1)
     rising = (np.diff(pitch.hz)[1:] > 0)[inside].sum() / max(inside.sum(), 1)
     return [
-        np.log(seconds), voiced.mean(), nuclei.sum() / seconds, len(runs) / seconds, runs.sum() / max(len(runs), 1) / 100,
-        pauses.sum() / frames, len(pauses) / seconds, jitter, shimmer, rising,
-        pitch.hz.argmax() / frames, intensity.argmax() / frames,
-    ]  # fmt: skip
+        np.log(seconds),
+        voiced.mean(),
+        nuclei.sum() / seconds,
+        len(runs) / seconds,
+        runs.sum() / max(len(runs), 1) / 100,
+        pauses.sum() / frames,
+        len(pauses) / seconds,
+        jitter,
+        shimmer,
+        rising,
+        pitch.hz.argmax() / frames,
+        intensity.argmax() / frames,
+    ]
 
 
 def _run_lengths(mask: np.ndarray) -> np.ndarray:

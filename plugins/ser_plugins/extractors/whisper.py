@@ -19,7 +19,7 @@ _BATCH = 16 * RATE  # short enough that activations stay in the processor's cach
 
 
 class Whisper(Extractor):
-    """Each layer gives the mean and deviation of what its attention gathers; every third, its mean hidden activity too."""
+    """Pools what each layer's attention gathers, and the hidden activity of every third."""
 
     hub_name: ClassVar[str]
     megabytes: ClassVar[int]
@@ -75,7 +75,8 @@ class Whisper(Extractor):
         return self.extract_batch([samples])[0]
 
     def extract_batch(self, clips: Sequence[np.ndarray]) -> list[Features]:
-        found, results = self._found(), {}
+        found = self._found()
+        results: dict[int, Features] = {}
         for batch in _batches(clips):
             results |= dict(zip(batch, self._encode(found, [clips[index] for index in batch]), strict=True))
         return [results[index] for index in range(len(clips))]

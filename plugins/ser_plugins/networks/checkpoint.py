@@ -91,7 +91,8 @@ def fetch_checkpoint(name: str, progress: Callable[[int, int], None]) -> None:
         raise SerError(f"huggingface.co has no checkpoint {name} with safetensors weights") from error
     except Exception as error:  # the hub client raises its own, httpx's and the system's
         raise SerError(
-            f"could not download {name} from huggingface.co ({getattr(error, 'strerror', None) or type(error).__name__}). With no "
+            f"could not download {name} from huggingface.co "
+            f"({getattr(error, 'strerror', None) or type(error).__name__}). With no "
             "network, the classic features (such as mfcc+ms+prosody) and the starter-lite model still work."
         ) from error
 

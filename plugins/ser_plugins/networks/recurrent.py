@@ -44,7 +44,7 @@ class Network(nn.Module):
 def train(
     sequences: np.ndarray, labels: np.ndarray, weights: np.ndarray, held: np.ndarray, schedule: Schedule
 ) -> tuple[Weights, dict[str, list[float]], np.ndarray]:
-    """Train until the loss on the `held` clips stops falling. Returns weights, loss curves and the held clips' scores."""
+    """Train until the `held` clips' loss stops falling. Returns weights, loss curves and those clips' best scores."""
     device, rng = best_device(), np.random.default_rng(schedule.seed)
     x, y, w = (torch.from_numpy(array).to(device) for array in (sequences, labels, weights.astype(np.float32)))
     history: dict[str, list[float]] = {"training loss": [], "held-out loss": []}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_MAX_WHITENED = 400
+MAX_WHITENED = 400
 
 
 def principal_axes(centred: np.ndarray, *, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -25,11 +25,13 @@ def class_means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array([X[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
 
 
-def within_class_whitener(X: np.ndarray, labels: np.ndarray, *, shrinkage: float) -> np.ndarray:
+def within_class_whitener(
+    X: np.ndarray, labels: np.ndarray, *, shrinkage: float, most: int = MAX_WHITENED
+) -> np.ndarray:
     """What `whiten` needs to damp the directions in which clips of one class differ."""
     if shrinkage == 1:
         return np.zeros((X.shape[1], 0), np.float32)
-    axes, variances = principal_axes(X - class_means(X, labels)[labels], most=_MAX_WHITENED)
+    axes, variances = principal_axes(X - class_means(X, labels)[labels], most=min(most, MAX_WHITENED))
     return axes * np.sqrt(1 - np.sqrt(shrinkage / (shrinkage + (1 - shrinkage) * variances)))
 
 

@@ -1,0 +1,1 @@
+"""Measurements, never tests. Run each alone, from the project folder: `python -m benchmarks.NAME`."""
