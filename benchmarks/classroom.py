@@ -32,7 +32,9 @@ class Visitor:
         self.http.trust_env, self.http.verify = False, str(certificate)
         self.http.get(f"{url}/_stcore/health")
         trusting = ssl.create_default_context(cafile=certificate)
-        self.socket = connect(f"{url.replace('https', 'wss')}/_stcore/stream", ssl=trusting, proxy=None, max_queue=None)
+        self.socket = connect(
+            f"{url.replace('https', 'wss')}/_stcore/stream", ssl=trusting, proxy=None, max_queue=None, legacy=True
+        )
         self.rerun(BackMsg())
 
     def classify(self, clip: Path) -> float:

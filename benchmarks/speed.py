@@ -29,6 +29,7 @@ from ser_core.figures.sound import VIEWS
 from ser_core.teaching.syllabus import LESSONS
 from tests.browser.harness import Server, User, chromium
 
+_READING_SECONDS = 4  # a person looks at a page before the next click, and the app uses that time
 Timing = tuple[float, str]
 _TABS = {
     "Corpora": ["Listen and label", "Likely mislabelled", "Health", "Import", "Record"],
@@ -95,7 +96,7 @@ def pages(home: Path) -> Iterator[Timing]:
             user.page.goto(server.url)
             user.page.get_by_role("button", name="Run the demo").wait_for()
             yield time.perf_counter() - started, "page: first, from starting the server"
-            time.sleep(5)  # as long as it takes to read it
+            time.sleep(_READING_SECONDS)
 
             def lap(action: Callable[..., object], *arguments: Any) -> float:
                 user.settle().page.evaluate(_STOPWATCH)
@@ -104,6 +105,7 @@ def pages(home: Path) -> Iterator[Timing]:
 
             for name in list(PAGES)[1:]:
                 yield lap(user.go, name), f"page: {name}"
+                time.sleep(_READING_SECONDS)
                 for text in _TABS.get(name, []):
                     yield lap(user.press, text), f"page: {name}, {text}"
             user.go("Learn")

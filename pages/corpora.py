@@ -35,10 +35,11 @@ with page("Corpora", "Labelled recordings to train and test on.") as workspace:
             if not entry:
                 nothing_yet("No corpus yet. Import or record one here, or take the demo from the home page.", "Home")
             facts = {
-                "Clips": f"{len(corpus.usable):,}",
+                "Clips": f"{len(corpus.usable):,}"
+                + f" of {len(corpus.clips):,}" * (len(corpus.usable) < len(corpus.clips)),
                 "Emotions": len(corpus.emotions),
                 "Speakers": len(corpus.speakers) or "unknown",
-                "Minutes": f"{sum(clip.seconds for clip in corpus.usable) / 60:,.0f}",
+                "Minutes": f"{sum(clip.seconds for clip in corpus.clips) / 60:,.0f}",
             }
             with st.container(horizontal=True):
                 for label, value in facts.items():

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import stored
-from pages.widgets.clips import choose_speech, material
+from pages.widgets.clips import choose_speech, material, prepare_material
 from pages.widgets.display import chart, guard, play, play_clips
 from pages.widgets.layout import nothing_yet, page, tabs
 from ser_core.figures.corpus import map_chart, spread_chart
@@ -29,6 +29,8 @@ with page("Explore", "What the classifiers are given, for one clip or for a corp
                         for title, figure in view_charts(speech, view).items():
                             st.markdown(f"**{title}**")
                             chart(figure, f"{title}-{index}")
+            if entry:
+                prepare_material(workspace, entry)
         elif not entry:
             nothing_yet("This needs a corpus. Import one, or take the demo from the home page.", "Corpora", "Home")
         else:

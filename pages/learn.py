@@ -5,7 +5,7 @@ import streamlit as st
 from pages.sections.learn_game import play_game
 from pages.sections.learn_playground import playground
 from pages.widgets import jobs, stored
-from pages.widgets.clips import material
+from pages.widgets.clips import material, prepare_material
 from pages.widgets.display import charts, plain, play
 from pages.widgets.layout import page, tabs
 from ser_core.teaching.syllabus import LESSONS
@@ -42,3 +42,4 @@ with page("Learn", "Change something, and watch the real engine answer.") as wor
             if board.sound is not None:
                 play(board.sound)
             charts(board.figures, "lesson")
+            prepare_material(workspace, entry)

@@ -61,6 +61,7 @@ FORMS = {
     "CAF": lambda x: written(x, format="CAF"),
     "Vorbis": lambda x: written(x, 44_100, "OGG", "VORBIS"),
     "MP3": lambda x: encode(x, container="mp3", codec="libmp3lame", rate=44_100, bit_rate=64_000),
+    "MP3 with junk": lambda x: FORMS["MP3"](x) + b"\xff\xfb\x50\xc4" + bytes(range(256)) * 3,
     "Opus": lambda x: encode(x, container="ogg", codec="libopus", rate=48_000, bit_rate=24_000),
     "WebM": lambda x: encode(x, container="webm", codec="libopus", rate=48_000),
     "M4A": lambda x: encode(x, container="ipod", codec="aac", rate=44_100, bit_rate=64_000),

@@ -5,6 +5,7 @@ import streamlit as st
 
 from pages.widgets import stored
 from pages.widgets.capture import simple_recorder
+from pages.widgets.warmth import ahead
 from ser_core.audio import RATE
 from ser_core.audio.prepare import prepare
 from ser_core.corpus.clips import Corpus
@@ -35,9 +36,18 @@ def choose_speech(corpus: Corpus | None, key: str, start: int = 0) -> np.ndarray
 
 def material(workspace: Workspace, entry: Entry) -> Material:
     with st.spinner("Measuring a sample of the corpus"):
-        return stored.kept(
-            workspace,
-            entry,
-            "material",
-            lambda: Material.of(stored.corpus(workspace, entry), workspace.compute(jobs=1)),
-        )
+        return _material(workspace, entry)
+
+
+def prepare_material(workspace: Workspace, entry: Entry) -> None:
+    """Measure the sample, and train the lessons' LSTM, before they are asked for."""
+    ahead(
+        ("material", None if entry.borrowed else str(workspace.root), entry.revision),
+        lambda: _material(workspace, entry).lstm,
+    )
+
+
+def _material(workspace: Workspace, entry: Entry) -> Material:
+    return stored.kept(
+        workspace, entry, "material", lambda: Material.of(stored.corpus(workspace, entry), workspace.compute(jobs=1))
+    )

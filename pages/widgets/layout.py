@@ -10,7 +10,7 @@ from pages.widgets import jobs
 from pages.widgets.display import guard, show_error
 from pages.widgets.identity import current_workspace, is_shared
 from pages.widgets.sitemap import PAGES
-from pages.widgets.warmth import warm_up
+from pages.widgets.warmth import ahead, load_libraries
 from ser_core.errors import explain
 from ser_core.workspace import Workspace
 
@@ -37,7 +37,7 @@ def page(title: str, about: str) -> Iterator[Workspace]:
         with st.container():
             jobs.panel(workspace)
         yield workspace
-    warm_up()
+    ahead(("libraries",), load_libraries)
 
 
 def tabs(names: Sequence[str], key: str) -> tuple[str, Any]:

@@ -1,7 +1,5 @@
 """Choose a model, and show what it says."""
 
-import threading
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +7,7 @@ import streamlit as st
 
 from pages.widgets import jobs, stored
 from pages.widgets.display import chart, plain, warnings
+from pages.widgets.warmth import ahead
 from ser_core.audio import RATE
 from ser_core.figures.sound import probability_bars
 from ser_core.model.model import Model, Prediction
@@ -58,7 +57,8 @@ def is_ready(workspace: Workspace, chosen: Chosen) -> bool:
     model = chosen.model
     warnings([SYNTHETIC] * model.card["synthetic"])
     if not (downloads := model.features.missing_downloads()):
-        _warm_up((str(workspace.root) if chosen.entry else "", chosen.name), model)
+        tone = np.sin(np.arange(RATE, dtype=np.float32))
+        ahead(("model", chosen.entry.payload if chosen.entry else chosen.name), lambda: model.listen(tone))
         return True
     st.info(plain(f"{chosen.name} needs {', '.join(map(str, downloads))}. The starter-lite model works without it."))
     if not workspace.library and st.button("Download it", key=f"weights-{chosen.name}", icon=":material/download:"):
@@ -76,14 +76,3 @@ def show_prediction(prediction: Prediction, key: str) -> None:
     chart(probability_bars(prediction), f"bars-{key}")
     for note in prediction.notes:
         st.caption(plain(note))
-
-
-@st.cache_resource(max_entries=32, show_spinner=False)
-def _warm_up(key: tuple[str, str], _model: Model) -> None:
-    """Load libraries and weights while the user is still speaking."""
-
-    def listen() -> None:
-        with suppress(Exception):  # the real prediction will report it
-            _model.listen(np.sin(np.arange(RATE, dtype=np.float32)))
-
-    threading.Thread(target=listen, daemon=True).start()

@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -56,7 +57,7 @@ def decode(data: bytes, *, max_seconds: float = MAX_RECORDING_SECONDS) -> Record
             if file.format.name in _EXACT_DURATION_FORMATS:
                 declared = float((stream.duration or 0) * (stream.time_base or 0))
             check_length(declared, max_seconds)
-            recording = from_frames(file.decode(stream), max_seconds=max_seconds)
+            recording = from_frames(_decodable(file.demux(stream)), max_seconds=max_seconds)
     except (av.FFmpegError, OSError, ValueError) as error:
         raise AudioError("not readable as audio: damaged, truncated or another kind of file") from error
     if recording.seconds < 0.9 * declared - 0.2:
@@ -83,6 +84,13 @@ def from_frames(frames: Iterable[av.AudioFrame], *, max_seconds: float = MAX_REC
     if resampler:
         parts.append(resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True))
     return Recording(_to_mono(parts), rate, at_full_scale / max(total * channels, 1))
+
+
+def _decodable(packets: Iterable[av.Packet]) -> Iterator[av.AudioFrame]:
+    """Players pass over a bad packet, such as a tag inside an MP3, where PyAV raises."""
+    for packet in packets:
+        with suppress(av.InvalidDataError):
+            yield from (frame for frame in packet.decode() if isinstance(frame, av.AudioFrame))
 
 
 def _blocks(frames: Iterable[av.AudioFrame], first: av.AudioFrame) -> Iterator[np.ndarray]:

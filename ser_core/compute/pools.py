@@ -5,7 +5,10 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from ser_core.errors import SerError
 
@@ -20,6 +23,16 @@ def usable_cores() -> int:
     import psutil
 
     return max(1, min(loky.cpu_count(), psutil.virtual_memory().available // 2**30))
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For one clip's small products, BLAS's threads only spin, and take the cores from torch's."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def local_pool(workers: int) -> Executor:

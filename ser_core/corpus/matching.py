@@ -59,9 +59,11 @@ def match_rows(tables: Tables, names: list[str]) -> tuple[dict[_Key, dict[str, s
                 unmatched.append(f"{typed} ({row.where})")
                 continue
             start, end = row.seconds("start"), row.seconds("end")
+            if end is not None and start is None:
+                raise SerError(f"{row.where}: the segment has an end but no start; write 0 if it starts with the file")
             if end is not None and end <= (start or 0):
                 raise SerError(f"{row.where}: the segment ends at {end:g} s, which is not after its start")
-            known = cells[found[0], start if end is not None else start or None, end]
+            known = cells[found[0], start or (None if end is None else 0.0), end]
             old, new = (fold_label(each.get("emotion", "")) for each in (known, row.cells))
             if old and new and old.casefold() != new.casefold():
                 raise SerError(f"{row.where}: {typed} is {new} here, but {old} in an earlier row; keep one of them")

@@ -40,7 +40,7 @@ class Row:
         """A time such as `1.5`, `1,5`, `0:01.5` or `0 days 00:00:01.500000`."""
         if not (text := self.cells.get(column)):
             return None
-        found = re.fullmatch(r"(?:0 days? )?(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+(?:[eE][-+]?\d)?)\s*s?", text)
+        found = re.fullmatch(r"(?:0 days? )?(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)\s*s?", text)
         if not found:
             raise SerError(
                 f"{self.where}: {column} is {text!r}; expected seconds such as 1.5, or a time such as 0:01.5"

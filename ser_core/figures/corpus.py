@@ -58,6 +58,8 @@ def scatter_traces(points: np.ndarray, groups: Sequence[str], names: Sequence[st
                 name=text(group),
                 mode="markers",
                 marker={"color": colour, "symbol": symbol(index), "size": 9, "opacity": 0.85},
+                unselected={"marker": {"opacity": 0.6}},
+                selected={"marker": {"size": 18}},
                 customdata=[[row] for row in rows.tolist()],
                 hovertext=texts((names or groups)[row] for row in rows.tolist()),
                 hoverinfo="text",

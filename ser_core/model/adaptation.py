@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ser_core.compute.pools import one_blas_thread
 from ser_core.corpus.labels import fold_label
 from ser_core.errors import AudioError, SerError
 from ser_core.limits import MAX_LABELS, MAX_TAKES
@@ -31,7 +32,8 @@ def adapt_model(model: Model, takes: Sequence[tuple[str, str, np.ndarray]]) -> A
         raise SerError(f"adapting takes at most {MAX_TAKES} clips; with more, train a model instead")
     for name, emotion, samples in takes:
         try:
-            vector, scores = model.listen(prepare_speech(samples))
+            with one_blas_thread():
+                vector, scores = model.listen(prepare_speech(samples))
         except AudioError as error:
             skipped.append(f"{name}: {error}")
             continue

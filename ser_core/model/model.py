@@ -11,6 +11,7 @@ from ser_core.audio import RATE
 from ser_core.audio.decode import Recording
 from ser_core.audio.prepare import prepare
 from ser_core.audio.speech import is_speech
+from ser_core.compute.pools import one_blas_thread
 from ser_core.corpus.health import CLIPPED_SHARE
 from ser_core.corpus.labels import match_label
 from ser_core.errors import AudioError, SerError
@@ -80,10 +81,11 @@ class Model:
         """Classify a clip, choosing among `labels` if any are given."""
         among = sorted({self.labels.index(match_label(label, self.labels, owner="the model")) for label in labels})
         try:
-            speech = prepare_speech(recording.samples)
+            with one_blas_thread():
+                speech = prepare_speech(recording.samples)
+                vector, scores = self.listen(speech)
         except AudioError as error:
             return Prediction(None, reason=str(error))
-        vector, scores = self.listen(speech)
         if self.personal:
             scores = self.personal.correct(vector, scores)
         among = among or list(range(len(self.labels)))

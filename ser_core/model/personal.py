@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 _MARGIN = 6.0  # the lead, in log probability, that a take's own emotion is pulled towards
-_NEW_MARGIN = 24.0  # for an emotion that the takes alone must carry
+_NEW_MARGIN = 18.0  # for an emotion that the takes alone must carry
 _RIDGE = 0.1
 _LEAD = 6.0  # the same, of the recorded emotions over the others
 _UNKNOWN = -4.0  # the starting log probability of an emotion that the model lacks
@@ -50,7 +50,7 @@ class Personal:
         return scores
 
     def left_out(self) -> np.ndarray:
-        """Each take's scores under other takes alone. A round leaves out a take of each emotion, to keep the balance."""
+        """Each take's scores under other takes alone. A round leaves out one of each emotion, to stay balanced."""
         result = self._widened(self.scores)
         rounds = np.array([np.sum(self.truth[:take] == label) % _ROUNDS for take, label in enumerate(self.truth)])
         rounds = rounds if rounds.any() else np.arange(len(rounds))

@@ -105,6 +105,7 @@ def test_rows_with_no_file_and_files_with_no_row_are_named(folder):
     [
         ("file,emotion\nb,sad\nb,happy\n", "line 3: b is happy here, but sad"),
         ("file,emotion,start,end\nb,sad,soon,2\n", "line 2: start is 'soon'"),
+        ("file,emotion,start,end\nb,sad,n/a,1E+00\n", "line 2: the segment has an end but no start"),
         ("a,b\n1,2\n", "columns named file and emotion"),
         ("file,emotion\n" + "b,sad\n" * 12, "limit of 10 rows"),
     ],
