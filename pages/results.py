@@ -12,6 +12,7 @@ from pages.widgets.layout import nothing_yet, page, tabs
 from ser_core.evaluation.comparison import choose_test, compare
 from ser_core.evaluation.papers import PAPERS
 from ser_core.figures import tables
+from ser_core.figures.papers import paper_tables
 from ser_core.figures.report import html_report
 from ser_core.figures.results import score_chart
 
@@ -42,7 +43,7 @@ with page(
     name, tab = tabs(names, f"results-tab-{bool(run.paper)}")
     with tab:
         if name == "Beside the paper":
-            for shown in tables.paper_tables(run):
+            for shown in paper_tables(run):
                 table(shown)
             st.caption(PAPERS[str(run.paper)].citation)
             st.markdown("**Where we differ**")

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets.display import plain, show_error, table
 from pages.widgets.layout import page
 from ser_core.errors import SerError
-from ser_core.figures.tables import Table
+from ser_core.figures.table import Table
 from ser_core.plugin.registry import CLASSIFIERS, EXTRACTORS
 
 with page(

@@ -1,25 +1,18 @@
 """Train and compare: opens on the four classifiers and one button, with the rest folded away."""
 
-import tempfile
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
-
 import streamlit as st
 
 from pages.sections.train_options import more_options
+from pages.sections.train_start import offer_start
 from pages.widgets import jobs, stored
-from pages.widgets.display import guard, plain, warnings
+from pages.widgets.display import guard, plain
 from pages.widgets.layout import nothing_yet, page
-from ser_core.compute.pools import usable_cores
-from ser_core.evaluation.experiment import estimate_seconds
 from ser_core.evaluation.papers import PAPERS, design_paper
 from ser_core.evaluation.presets import PRESETS
 from ser_core.plugin.registry import CLASSIFIERS
-from ser_core.workspace.tasks import Context, plan_comparison
 
 with page(
-    "Train and compare", "Every classifier is tested on the same clips, of speakers that it has never heard."
+    "Train and compare", "By default, every classifier is tested on speakers that it has never heard."
 ) as workspace:
     entry = stored.choose(workspace.corpora, "Corpus")
     if not entry:
@@ -43,54 +36,7 @@ with page(
     with guard():
         with st.expander("More options"):
             options = more_options(workspace, entry, corpus, preset, classifiers)
-        request: dict[str, Any] = {
-            "settings": [asdict(each) for each in options.settings],
-            "protocol": options.protocol,
-            "labels": options.labels,
-        }
-        with tempfile.TemporaryDirectory() as folder:
-            for _, upload in options.uploads:
-                Path(folder, "folds").write_bytes(upload.getvalue())
-            context = Context(
-                workspace, compute, options.corpora, [(name, Path(folder, "folds")) for name, _ in options.uploads]
-            )
-            experiment = plan_comparison(context, **request)
-        downloads = {str(each) for setting in options.settings for each in setting.feature_set().missing_downloads()}
-        seconds = estimate_seconds(experiment, usable_cores())
-        about = f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{5 * round(seconds / 5):.0f} seconds"
-        features = ", ".join(dict.fromkeys(setting.features for setting in options.settings))
-        st.write(
-            plain(
-                f"{len(experiment.corpus.usable):,} clips, {features}, {experiment.plan.description}. About "
-                f"{about}; less where features are cached."
-            )
-        )
-        warnings(
-            [
-                *["The same voices may be in training and test, so the scores will be optimistic."]
-                * (not experiment.plan.new_voices),
-                *experiment.plan.warnings,
-            ]
-        )
-        if downloads:
-            ask = (
-                "Ask the teacher to fetch it"
-                if workspace.library
-                else "It is fetched once, when you start. With no network"
-            )
-            st.info(
-                plain(f"This needs {', '.join(downloads)}. {ask}, use the Fast preset."), icon=":material/download:"
-            )
-        if st.button(
-            "Download, then train and compare" if downloads else "Train and compare",
-            type="primary",
-            icon=":material/play_arrow:",
-            disabled=bool(downloads and workspace.library),
-        ):
-            name = f"{experiment.corpus.name}: {features}"
-            jobs.start(
-                workspace, "compare", name, corpora=options.corpora, uploads=options.uploads, name=name, **request
-            )
+        offer_start(workspace, options)
 
     with st.expander("Reproduce a paper"):
         for key, paper in PAPERS.items():

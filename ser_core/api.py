@@ -12,7 +12,8 @@ from ser_core.corpus.clips import Corpus
 from ser_core.corpus.draft import draft_path
 from ser_core.corpus.layout import Choice
 from ser_core.errors import SerError
-from ser_core.evaluation.experiment import design, run_experiment
+from ser_core.evaluation.design import design
+from ser_core.evaluation.experiment import run_experiment
 from ser_core.evaluation.run import Run
 from ser_core.features.table import extract_table
 from ser_core.model.adaptation import Adaptation, adapt_model

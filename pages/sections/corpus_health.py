@@ -14,7 +14,7 @@ from ser_core.evaluation.diagnostics import likely_mislabelled
 from ser_core.evaluation.presets import PRESETS
 from ser_core.figures.corpus import speaker_chart, spread_chart
 from ser_core.figures.style import bars
-from ser_core.figures.tables import Table
+from ser_core.figures.table import Table
 from ser_core.model.setting import grid
 from ser_core.workspace import Workspace
 from ser_core.workspace.shelf import Entry

@@ -9,8 +9,10 @@ import streamlit as st
 from pages.widgets import jobs
 from pages.widgets.display import plain, table, warnings
 from ser_core.corpus.draft import Draft, draft_path, draft_source
-from ser_core.corpus.layout import NO_PART, Choice, part_columns, some
+from ser_core.corpus.guess import NO_PART, part_columns
+from ser_core.corpus.layout import Choice
 from ser_core.corpus.source import Source, corpus_name
+from ser_core.errors import some
 from ser_core.figures.tables import clip_table
 from ser_core.workspace import Workspace
 

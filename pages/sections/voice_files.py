@@ -6,7 +6,7 @@ from pages.widgets.display import chart, plain, play, table
 from pages.widgets.models import Chosen, show_prediction
 from ser_core.audio.decode import decode
 from ser_core.figures.sound import timeline_chart
-from ser_core.figures.tables import Table
+from ser_core.figures.table import Table
 from ser_core.model.batch import Answer, answer, answers_csv
 from ser_core.workspace import Workspace
 

@@ -14,7 +14,7 @@ from pages.widgets.identity import is_shared
 from ser_core.audio.encode import encode
 from ser_core.corpus.clips import Clip
 from ser_core.errors import SerError, explain
-from ser_core.figures.tables import Table
+from ser_core.figures.table import Table
 from ser_core.workspace.classroom import without_paths
 
 _LONG_TABLE = 25

@@ -10,7 +10,8 @@ from ser_core.cli.session import Session, describe
 from ser_core.corpus.export import export_corpus
 from ser_core.corpus.health import check_health
 from ser_core.corpus.sheets import csv_lines
-from ser_core.figures.tables import Table, clip_table
+from ser_core.figures.table import Table
+from ser_core.figures.tables import clip_table
 from ser_core.files import atomic_file
 
 

@@ -13,6 +13,7 @@ from ser_core.evaluation.experiment import run_experiment
 from ser_core.evaluation.papers import PAPERS, design_paper
 from ser_core.evaluation.run import Result, Run
 from ser_core.figures import tables
+from ser_core.figures.papers import paper_tables
 from ser_core.files import write_atomically
 
 
@@ -79,7 +80,7 @@ def _finish(session: Session, run: Run, command: list[str]) -> int:
 
 
 def _print(run: Run) -> None:
-    shown = [tables.score_table(run), *tables.paper_tables(run)]
+    shown = [tables.score_table(run), *paper_tables(run)]
     shown += [tables.trait_table(run, "speaker")] * (bool(run.corpus.speakers) and not run.has_enough_speakers)
     shown += [tables.confusion_table(run, run.ranked()[0])] * (not run.paper)
     lines = [each.sentence for each in compare(run)[: len(run.results) - 1]]

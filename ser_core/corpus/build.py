@@ -8,10 +8,9 @@ from ser_core.compute import Compute
 from ser_core.corpus.clips import Clip, Corpus
 from ser_core.corpus.draft import Draft
 from ser_core.corpus.labels import common_spellings, fold_label, tidy
-from ser_core.corpus.layout import some
 from ser_core.corpus.scan import scan_clips
 from ser_core.corpus.twins import drop_repeats, link_twins
-from ser_core.errors import SerError
+from ser_core.errors import SerError, some
 from ser_core.limits import MAX_LABELS
 
 

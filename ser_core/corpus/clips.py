@@ -47,6 +47,11 @@ class Clip(NamedTuple):
         span = "" if self.start is None and self.end is None else f" [{self.start or 0:g}-{self.end or ''}]"
         return (f"{self.corpus}/" if self.corpus else "") + self.file + span
 
+    @property
+    def namesake(self) -> str:
+        """The speaker's name without the corpus's. In two corpora, one name may well be one person."""
+        return (self.speaker or "").removeprefix(f"{self.corpus} ").casefold()
+
     def read(self) -> bytes:
         try:
             data = Path(self.path).read_bytes()

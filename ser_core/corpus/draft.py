@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ser_core.corpus.clips import Clip, Skipped
 from ser_core.corpus.labels import fold_label, fold_sex, tidy
-from ser_core.corpus.layout import Choice, read_paths, some
+from ser_core.corpus.layout import Choice, read_paths
 from ser_core.corpus.matching import Tables, match_rows, speakers_sexes
 from ser_core.corpus.sheets import is_sheet
 from ser_core.corpus.source import Source, corpus_name, is_archive
 from ser_core.corpus.tables import Row, is_iemocap_labels, read_iemocap_labels, read_table
-from ser_core.errors import SerError
+from ser_core.errors import SerError, some
 
 _DOCUMENT = re.compile(
     r"(\.(txt|md|pdf|docx?|rtf|html?|json|ya?ml|xml|py|png|jpe?g|pkl|TextGrid|lab|ser)|/(README|LICEN[CS]E))$", re.I

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 import numpy as np
 
 from ser_core.corpus.clips import Clip, Corpus
-from ser_core.corpus.layout import some
+from ser_core.errors import some
 
 CLIPPED_SHARE = 0.005
 NARROW_HZ = 4500

@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ser_core.corpus.labels import fold_label
-from ser_core.corpus.layout import some
 from ser_core.corpus.parts import stem
 from ser_core.corpus.source import clean_name
 from ser_core.corpus.tables import Row
-from ser_core.errors import SerError
+from ser_core.errors import SerError, some
 
 Tables = list[tuple[str, list[Row]]]  # each with the folder that it lies in
 _Key = tuple[str, float | None, float | None]

@@ -2,19 +2,18 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ser_core.compute import Compute, content_key
-from ser_core.corpus.build import distinct_names, join_corpora
 from ser_core.corpus.clips import Corpus
 from ser_core.errors import SerError
+from ser_core.evaluation.design import Experiment
 from ser_core.evaluation.run import Result, Run
-from ser_core.evaluation.splits import PROTOCOLS, Plan, Split, cross_corpus, given_folds
+from ser_core.evaluation.splits import Split
 from ser_core.features.featureset import split_features
 from ser_core.features.table import FeatureTable, extract_table
 from ser_core.model.examples import Examples, examples_of
@@ -26,74 +25,11 @@ T = TypeVar("T")
 _MAX_TRAVELLING_BYTES = 150 * 2**20  # past this, a copy per worker costs more than it gains
 
 
-@dataclass(frozen=True)
-class Experiment:
-    """A comparison that has been checked, and is ready to run."""
-
-    corpus: Corpus
-    settings: list[Setting]
-    protocol: str
-    plan: Plan
-    command: list[str]
-    paper: str | None = None
-
-
 class _Outcome(NamedTuple):
     probabilities: np.ndarray
     notes: list[str]
     history: dict[str, list[float]]
     tuned: dict[str, Any]
-
-
-def design(
-    corpora: Sequence[Corpus],
-    settings: list[Setting],
-    compute: Compute,
-    *,
-    protocol: str = "speaker",
-    folds: Path | None = None,
-    folds_name: str | None = None,
-    test: Corpus | None = None,
-    labels: Sequence[str] = (),
-) -> Experiment:
-    """Plan the splits. Whatever cannot work is explained here, before any long work."""
-    for setting in settings:
-        setting.check()
-    if protocol not in PROTOCOLS:
-        raise SerError(f"there is no protocol {protocol!r}; there are {', '.join(PROTOCOLS)}")
-    if test is not None:
-        trained = {emotion for corpus in corpora for emotion in corpus.emotions}
-        shared = sorted(trained & set(test.emotions))
-        if len(shared) < 2:
-            raise SerError(
-                f"{test.name} ({', '.join(test.emotions)}) shares fewer than two emotions "
-                f"with the training corpora ({', '.join(sorted(trained))})"
-            )
-        corpus = join_corpora([*corpora, test], compute, keep_repeats=True).only(shared)
-    else:
-        corpus = join_corpora(corpora, compute)
-    corpus = corpus.only(labels) if labels else replace(corpus, clips=corpus.usable)
-    corpus.check_trainable()
-    if any(setting.speaker_norm for setting in settings) and not all(clip.speaker for clip in corpus.usable):
-        raise SerError("speaker normalisation needs every clip's speaker")
-    if test is not None:
-        protocol, plan = (
-            "test",
-            cross_corpus(corpus.usable, distinct_names([each.name for each in [*corpora, test]])[-1]),
-        )
-        how = ["--test", test.name]
-    elif folds is not None:
-        protocol, plan, how = "folds", given_folds(corpus, folds, folds_name), ["--folds", folds_name or str(folds)]
-    else:
-        plan, how = PROTOCOLS[protocol](corpus.usable, settings[0].seed), ["--protocol", protocol]
-    command = [
-        "evaluate",
-        *(each.name for each in corpora),
-        *how,
-        *_arguments(settings),
-        *(["--labels", ",".join(labels)] * bool(labels)),
-    ]
-    return Experiment(corpus, settings, protocol, plan, command)
 
 
 def run_experiment(experiment: Experiment, compute: Compute) -> Run:
@@ -182,19 +118,6 @@ def fit_and_test(setting: Setting, train: Examples, test: Examples, classes: int
         return str(error)
 
 
-def estimate_seconds(experiment: Experiment, cores: int) -> float:
-    """A rough time from an empty cache, by the costs that the plugins declare."""
-    copies = 1 + experiment.settings[0].augment
-    speech = sum(clip.speech_seconds for clip in experiment.corpus.usable) * copies
-    parts = {part for setting in experiment.settings for part in split_features(setting.features)}
-    extraction = speech * (0.002 * min(copies, 2) + sum(EXTRACTORS.load(part).cost for part in parts))
-    thousands = sum(len(split.train) for split in experiment.plan.splits) * copies / 1000
-    training = sum(
-        CLASSIFIERS.load(setting.classifier).cost * (20 if setting.tune else 1) for setting in experiment.settings
-    )
-    return 6 + (extraction + training * thousands) / cores
-
-
 def _result(setting: Setting, outcomes: list[_Outcome]) -> Result:
     return Result(
         setting,
@@ -203,26 +126,6 @@ def _result(setting: Setting, outcomes: list[_Outcome]) -> Result:
         [outcome.history for outcome in outcomes if outcome.history],
         [outcome.tuned for outcome in outcomes if outcome.tuned],
     )
-
-
-def _arguments(settings: list[Setting]) -> list[str]:
-    first = settings[0]
-    values = {
-        f"{plugin}.{name}={value}"
-        for each in settings
-        for plugin, own in each.parameters.items()
-        for name, value in own.items()
-    }
-    return [
-        *["--features", ",".join(dict.fromkeys(each.features for each in settings))],
-        *["--classifiers", ",".join(dict.fromkeys(each.classifier for each in settings))],
-        *(word for value in sorted(values) for word in ("--set", value)),
-        *["--augment", str(first.augment)] * bool(first.augment),
-        *["--select", str(first.select)] * bool(first.select),
-        *["--tune"] * first.tune,
-        *["--speaker-norm"] * first.speaker_norm,
-        *["--seed", str(first.seed)],
-    ]
 
 
 def _versions(settings: list[Setting]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ser_core.compute import Compute
 from ser_core.corpus.clips import Corpus
 from ser_core.corpus.labels import FIVE_EMOTIONS
-from ser_core.evaluation.experiment import Experiment, design
+from ser_core.evaluation.design import Experiment, design
 from ser_core.model.setting import grid
 from ser_core.plugin.parameters import Value
 

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ser_core.corpus.clips import Clip, Corpus
-from ser_core.corpus.layout import some
 from ser_core.corpus.matching import FileIndex
 from ser_core.corpus.tables import read_table
-from ser_core.errors import SerError
+from ser_core.errors import SerError, some
 from ser_core.model.examples import voice_groups
 from ser_core.plugin.inner import assign_folds
 
@@ -44,7 +43,12 @@ def speaker_folds(clips: Sequence[Clip], seed: int) -> Plan:
         return _plan(f"{fold.max() + 1} stratified folds, since {why}", clips, _tests("fold", fold))
     # A clip of no known speaker could be anyone's, so it can neither train nor be tested.
     fold = np.full(len(clips), -1)
-    fold[named] = assign_folds(_emotions(clips)[named], np.array(voice_groups(clips))[named], FOLDS, seed)
+    fold[named] = assign_folds(
+        _emotions(clips)[named],
+        np.array(voice_groups([clip._replace(speaker=clip.namesake) for clip in clips]))[named],
+        FOLDS,
+        seed,
+    )
     return _plan(f"{fold.max() + 1} folds that share no speaker", clips, _tests("fold", fold), hold_speakers=True)
 
 
@@ -109,7 +113,11 @@ def given_folds(corpus: Corpus, table: Path, name: str | None = None) -> Plan:
 def cross_corpus(clips: Sequence[Clip], test_corpus: str) -> Plan:
     """Train on the other corpora of a joined one."""
     test = np.flatnonzero([clip.corpus == test_corpus for clip in clips])
-    return _plan(f"tested on {test_corpus}, trained on the rest", clips, {test_corpus: test}, strangers=True)
+    tested = {clips[index].namesake for index in test.tolist()} - {""}
+    both = sorted(tested & {clip.namesake for clip in clips if clip.corpus != test_corpus})
+    warning = f"Both sides have speakers named {some(both, 4)}. If they are the same people, the scores are optimistic."
+    description = f"tested on {test_corpus}, trained on the rest"
+    return _plan(description, clips, {test_corpus: test}, strangers=True, warnings=(warning,) * bool(both))
 
 
 def _plan(
@@ -123,7 +131,7 @@ def _plan(
 ) -> Plan:
     emotions, twins = _emotions(clips), np.unique(_twins(clips), return_inverse=True)[1]
     speakers, nameless = (
-        np.unique([clip.speaker or "" for clip in clips], return_inverse=True)[1],
+        np.unique([clip.namesake for clip in clips], return_inverse=True)[1],
         np.array([not clip.speaker for clip in clips]),
     )
     splits, unlearned, new_voices = [], set(), True

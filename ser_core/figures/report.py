@@ -10,6 +10,7 @@ from ser_core.evaluation.comparison import choose_test, compare
 from ser_core.evaluation.papers import PAPERS
 from ser_core.evaluation.run import Run
 from ser_core.figures import results, tables
+from ser_core.figures.papers import paper_tables
 from ser_core.model.model import DISCLAIMER
 
 _STYLE = """
@@ -34,7 +35,7 @@ def _sections(run: Run, with_command: bool) -> Iterator[str]:
     if run.paper:
         paper = PAPERS[run.paper]
         yield f"<h2>Beside the paper</h2><p>{escape(paper.citation)}</p>"
-        yield from map(_table, tables.paper_tables(run))
+        yield from map(_table, paper_tables(run))
         yield "<h3>Where we differ</h3>" + _list(paper.differences)
     if len(run.results) > 1:
         yield f"<h2>Is the difference real?</h2><p>{escape(choose_test(run)[0])}</p>" + _list(

@@ -5,7 +5,7 @@ import numpy as np
 from ser_core.evaluation.metrics import accuracy, confusion, precisions, recalls, uar
 from ser_core.figures.results import confusion_chart
 from ser_core.figures.style import MUTED, bars, lines
-from ser_core.figures.tables import percent
+from ser_core.figures.table import percent
 from ser_core.teaching.lesson import Board, Control, Lesson
 from ser_core.teaching.material import Material
 

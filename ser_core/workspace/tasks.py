@@ -13,8 +13,9 @@ from ser_core.corpus.draft import draft_path, draft_source
 from ser_core.corpus.layout import Choice
 from ser_core.corpus.source import Source
 from ser_core.corpus.synthetic import DEMO_NAME, demo_corpus
+from ser_core.evaluation.design import Experiment, design
 from ser_core.evaluation.diagnostics import investigate
-from ser_core.evaluation.experiment import Experiment, design, run_experiment
+from ser_core.evaluation.experiment import run_experiment
 from ser_core.evaluation.papers import design_paper
 from ser_core.evaluation.presets import PRESETS
 from ser_core.features.featureset import FeatureSet

@@ -9,7 +9,7 @@ from ser_core.corpus.labels import FIVE_EMOTIONS
 from ser_core.evaluation.experiment import run_experiment
 from ser_core.evaluation.metrics import calibration_error
 from ser_core.evaluation.papers import design_paper, kerkeni_figures
-from ser_core.figures.tables import paper_tables
+from ser_core.figures.papers import paper_tables
 
 
 def uars(run):

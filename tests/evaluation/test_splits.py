@@ -65,6 +65,18 @@ def test_what_cannot_work_is_explained_before_any_extraction(demo, workspace):
     assert not (workspace.root / "cache" / "vectors.sqlite").exists()
 
 
+def test_one_name_in_two_corpora_is_held_out_together(demo):
+    sessions = [replace(demo, name=name, clips=demo.clips[start::2]) for start, name in enumerate("ab")]
+    for protocol in ("speaker", "loso"):
+        run = ser_core.evaluate(sessions, "mfcc", protocol=protocol)
+        for split in run.plan.splits:
+            train, test = (
+                {run.corpus.usable[index].speaker[2:] for index in side} for side in (split.train, split.test)
+            )
+            assert not train & test
+    assert "If they are the same people" in ser_core.evaluate(sessions[0], "mfcc", test=sessions[1]).caveats()[-1]
+
+
 def test_given_folds(demo, tmp_path):
     (folds := tmp_path / "folds.csv").write_text(
         "file,fold\nspeaker1/sad/take1,b\nspeaker2/happy/take1.wav,a\ngone.wav,a\n"
