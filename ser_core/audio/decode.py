@@ -83,7 +83,8 @@ def from_frames(frames: Iterable[av.AudioFrame], *, max_seconds: float = MAX_REC
         parts.append(resampler.resample_chunk(block) if resampler else block)
     if resampler:
         parts.append(resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True))
-    return Recording(_to_mono(parts), rate, at_full_scale / max(total * channels, 1))
+    samples = _without_flicker(_to_mono(parts)) if first.format.bits == 8 else _to_mono(parts)
+    return Recording(samples, rate, at_full_scale / max(total * channels, 1))
 
 
 def _decodable(packets: Iterable[av.Packet]) -> Iterator[av.AudioFrame]:
@@ -112,6 +113,14 @@ def _to_mono(parts: list[np.ndarray]) -> np.ndarray:
     # A miswired cable inverts one channel, and a plain sum would cancel the voice.
     sign = -1 if sum(float(part[:, 0] @ part[:, 1]) for part in parts) < 0 else 1
     return np.concatenate([(part[:, 0] + sign * part[:, 1]) / 2 for part in parts])
+
+
+def _without_flicker(samples: np.ndarray) -> np.ndarray:
+    """In 8 bits, near-silence flickers between two values, loudly enough to pass for speech."""
+    samples -= samples.mean()
+    blocks = samples[: len(samples) // 160 * 160].reshape(-1, 160)
+    blocks[np.ptp(blocks, axis=1) < 1.5 / 128] = 0
+    return samples
 
 
 def check_length(seconds: float, limit: float) -> None:

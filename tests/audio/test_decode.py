@@ -47,6 +47,11 @@ def test_bad_audio_is_refused_with_its_cause(voice, make, reason):
         prepare(decode(make(voice)).samples)
 
 
+def test_eight_bit_flicker_is_not_taken_for_speech(voice):
+    quiet = np.concatenate([hiss(1, 1e-4), 0.4 * voice, hiss(1, 1e-4)])
+    assert len(prepare(decode(FORMS["8-bit"](quiet)).samples)) <= len(prepare(quiet)) + 1600
+
+
 def test_a_quarter_second_is_enough(voice):
     assert len(prepare(voice[4000:8000])) == 4000
 
