@@ -30,7 +30,7 @@ def test_a_five_emotion_zip_from_finder(user, ravdess, tmp_path):
     user.press("Read the paths another way").choose("The speaker is", "not in the path").sees(
         "Speakers: unknown"
     ).shoot("reading")
-    import_it(user.choose("The speaker is", "word 1:"))
+    import_it(user.choose("The speaker is", "file name, word 1:"))
     assert re.search(rf"Clips\s+{len(clips)}\s+Emotions\s+5\s+Speakers\s+6", user.text())
     assert "Skipped" not in user.text()
     user.go("Train and compare").press("Fast").click("Train and compare").sees("Precision", 90).click(
