@@ -53,8 +53,8 @@ class Compute:
             results = _on_cores(function, tasks, total, self.jobs or usable_cores())
         self.progress(label, 0, total)
         for done, result in enumerate(results, 1):
-            self.progress(label, done, total)
             yield result
+            self.progress(label, done, total)  # after the caller has stored it
 
 
 def batched(items: Iterable[T], size: Callable[[T], float], target: float) -> Iterator[list[T]]:

@@ -47,6 +47,7 @@ def test_try_adapt_and_correct(playwright, server, workspace, emodb, sound_file,
 def test_timeline_and_batch(user, emodb, sound_file, tmp_path):
     (tmp_path / "notes.wav").write_text("not sound")
     user.open("microphone").choose("Model", "starter-lite").tab("Files and timelines")
+    user.sees("Recordings of any length")
     user.upload(sound_file(emodb.clips[:8], pause=2), tmp_path / "notes.wav").sees("not readable as audio").sees(
         "Sounds"
     ).shoot("timeline")
