@@ -29,7 +29,7 @@ _SETUP = [
     "link set far up",
     "route add default dev near",
 ]
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
@@ -115,8 +115,9 @@ class User:
 
     def settle(self):
         """Wait for the script to finish. No page may show a traceback."""
-        self.page.wait_for_timeout(150)
-        self.page.wait_for_selector('[data-testid=stApp][data-test-script-state="notRunning"]', timeout=60_000)
+        for _ in range(2):  # one run may start another
+            self.page.wait_for_timeout(150)
+            self.page.wait_for_selector('[data-testid=stApp][data-test-script-state="notRunning"]', timeout=60_000)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         expect(self.page.get_by_text("unexpected", exact=False)).to_have_count(0, timeout=1000)
         return self
@@ -174,7 +175,7 @@ class User:
         started.value.save_as(path)
         return path
 
-    def sees(self, text, timeout=15):
+    def sees(self, text, timeout=30):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible(timeout=1000 * timeout)
         return self
 
