@@ -24,6 +24,9 @@ _NEW_NETWORK = 0x40000000
 _SETUP = [
     "link set lo up",
     "link add near type veth peer name far",
+    # An IPv6 address would turn up a second or two later, and Chromium drops its requests when the network changes.
+    "link set near addrgenmode none",
+    "link set far addrgenmode none",
     "addr add 192.0.2.1/24 dev near",
     "link set near up",
     "link set far up",
@@ -119,7 +122,7 @@ class User:
             self.page.wait_for_timeout(150)
             self.page.wait_for_selector('[data-testid=stApp][data-test-script-state="notRunning"]', timeout=60_000)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
-        expect(self.page.get_by_text("unexpected", exact=False)).to_have_count(0, timeout=1000)
+        expect(self.page.get_by_text(re.compile("unexpected|Failed to fetch"))).to_have_count(0, timeout=1000)
         return self
 
     def go(self, name):

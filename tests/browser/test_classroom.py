@@ -30,8 +30,7 @@ def test_visitors_are_private_and_only_the_secret_teaches(playwright, workspace,
 
         anna.open("corpora").tab("Import").upload(clip).fill("Name", "Diary of Anna")
         assert "Folder on this machine" not in anna.text()
-        anna.page.get_by_test_id("stBaseButton-primary").click()
-        anna.sees("Train on this corpus", 60)
+        anna.click("Import").sees("Train on this corpus", 60)
 
         def corpora(user):
             user.open("corpora").page.get_by_role("combobox").first.click()

@@ -11,8 +11,7 @@ NAMES = {"01": "Åke", "02": "Bea", "03": "Carl", "04": "Dóra", "05": "Emil", "
 
 
 def import_it(user):
-    user.page.get_by_test_id("stBaseButton-primary").click()
-    return user.sees("Train on this corpus", 60).settle()
+    return user.click("Import").sees("Train on this corpus", 60).settle()
 
 
 def test_a_five_emotion_zip_from_finder(user, ravdess, tmp_path):

@@ -15,10 +15,8 @@ def test_upload_compare_and_speak(playwright, webrtc, server, workspace, data, e
     with chromium(playwright, sound_file([clip], pause=4)) as browser:
         user = User(browser, server.url).open().shoot("home").go("Corpora")
         user.upload(shutil.make_archive(tmp_path / "emodb", "zip", data / "emodb"))
-        user.sees("File names follow EmoDB").shoot("import").press("Import").page.get_by_test_id(
-            "stBaseButton-primary"
-        ).click()
-        user.sees("Clips per speaker").shoot("corpus")
+        user.sees("File names follow EmoDB").shoot("import").click("Import").sees("Clips per speaker", 60)
+        user.settle().shoot("corpus")
         assert re.search(r"Clips\s+535\s+Emotions\s+7\s+Speakers\s+10", user.text())
 
         user.go("Train and compare").shoot("train").click("Train and compare")
