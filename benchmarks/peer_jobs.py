@@ -18,11 +18,8 @@ def transformers_features(files: list[Path]) -> np.ndarray:
     import torch
     from transformers import WhisperFeatureExtractor, WhisperModel
 
-    extractor, encoder, rows = (
-        WhisperFeatureExtractor(),
-        WhisperModel.from_pretrained("openai/whisper-base").encoder,
-        [],
-    )
+    extractor, rows = WhisperFeatureExtractor(), []
+    encoder = WhisperModel.from_pretrained("openai/whisper-base").encoder
     with torch.inference_mode():
         for file in files:
             inputs = extractor(soundfile.read(file)[0], sampling_rate=16_000, return_tensors="pt").input_features

@@ -43,10 +43,8 @@ def race(peer: str) -> None:
 
 def filters() -> None:
     """On one core each, since both sides divide over clips in the same way."""
-    clips, extractor = (
-        [prepare(decode(file.read_bytes()).samples) for file in sorted((DATA / "emodb").iterdir())],
-        EXTRACTORS.create("ms"),
-    )
+    clips = [prepare(decode(file.read_bytes()).samples) for file in sorted((DATA / "emodb").iterdir())]
+    extractor = EXTRACTORS.create("ms")
     with threadpool_limits(1):
         ours = seconds_of(lambda: [extractor.extract(clip) for clip in clips])
         theirs = seconds_of(lambda: [modulation_spectrum(extractor, clip) for clip in clips])

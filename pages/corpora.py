@@ -34,9 +34,9 @@ with page("Corpora", "Labelled recordings to train and test on.") as workspace:
                     )
             if not entry:
                 nothing_yet("No corpus yet. Import or record one here, or take the demo from the home page.", "Home")
+            usable, total = len(corpus.usable), len(corpus.clips)
             facts = {
-                "Clips": f"{len(corpus.usable):,}"
-                + f" of {len(corpus.clips):,}" * (len(corpus.usable) < len(corpus.clips)),
+                "Clips": f"{usable:,} of {total:,}" if usable < total else f"{total:,}",
                 "Emotions": len(corpus.emotions),
                 "Speakers": len(corpus.speakers) or "unknown",
                 "Minutes": f"{sum(clip.seconds for clip in corpus.clips) / 60:,.0f}",

@@ -19,17 +19,17 @@ def _card(name: str, id: str, summary: dict[str, Any]) -> Any:
     with st.container(border=True):
         st.subheader(plain(name), anchor=False)
         score = summary["score"]
-        bullets(
-            [
-                f"{summary['setting']}; knows {', '.join(summary['emotions'])}",
-                f"Trained on {summary['corpus']}: {summary['clips']:,} clips of "
-                f"{summary['speakers'] or 'unknown'} speakers",
-                f"UAR {score['uar']:.1%} ({score['protocol']})" if score else "Not scored",
-                *[f"Adapted with {summary['takes']} takes, after it was scored"] * bool(summary["takes"]),
-                *summary["notes"],
-            ]
-        )
-        warnings([SYNTHETIC] * summary["synthetic"])
+        facts = [
+            f"{summary['setting']}; knows {', '.join(summary['emotions'])}",
+            f"Trained on {summary['corpus']}: {summary['clips']:,} clips of "
+            f"{summary['speakers'] or 'unknown'} speakers",
+            f"UAR {score['uar']:.1%} ({score['protocol']})" if score else "Not scored",
+        ]
+        if summary["takes"]:
+            facts.append(f"Adapted with {summary['takes']} takes, after it was scored")
+        bullets([*facts, *summary["notes"]])
+        if summary["synthetic"]:
+            warnings([SYNTHETIC])
         row = st.container(horizontal=True, vertical_alignment="center")
         if row.button("Try it", key=f"try-{id}", icon=PAGES["Microphone"].icon):
             stored.remember("model", id)

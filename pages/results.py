@@ -32,15 +32,8 @@ with page(
         show_error(failure)
     table(tables.score_table(run))
 
-    names = [
-        *["Beside the paper"] * bool(run.paper),
-        "Confusion matrix",
-        "Comparison",
-        "Speakers",
-        "Why is it wrong?",
-        "Take it away",
-    ]
-    name, tab = tabs(names, f"results-tab-{bool(run.paper)}")
+    names = ["Confusion matrix", "Comparison", "Speakers", "Why is it wrong?", "Take it away"]
+    name, tab = tabs(["Beside the paper", *names] if run.paper else names, f"results-tab-{bool(run.paper)}")
     with tab:
         if name == "Beside the paper":
             for shown in paper_tables(run):

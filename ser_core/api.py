@@ -1,6 +1,7 @@
 """The Python interface. Each function takes a `workspace` (by default the user's) and a `compute`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from ser_core.model.file import load_model
 from ser_core.model.model import Model
 from ser_core.model.setting import feature_set, grid
 from ser_core.model.starters import STARTERS, load_starter
-from ser_core.model.training import train_model
+from ser_core.model.training import check_training, train_model
 from ser_core.plugin.parameters import Value
 from ser_core.workspace import Workspace
 
@@ -41,7 +42,8 @@ def open_corpus(
     if isinstance(source, Corpus):
         return source
     if Path(source).exists():
-        return build_corpus(draft_path(Path(source), Choice(pattern=pattern)), _compute(workspace, compute))
+        corpus = build_corpus(draft_path(Path(source), Choice(pattern=pattern)), _compute(workspace, compute))
+        return replace(corpus, source=str(source), pattern=pattern)
     workspace = workspace or Workspace()
     if entry := workspace.corpora.find(str(source)):
         return workspace.open_corpus(entry)
@@ -94,10 +96,8 @@ def evaluate(
     **options: Any,
 ) -> Run:
     """Every classifier on every feature set. `options` are augment, tune, select, speaker_norm and seed."""
-    compute, settings = (
-        _compute(workspace, compute),
-        grid(_listed(features), _listed(classifiers), parameters, **options),
-    )
+    compute = _compute(workspace, compute)
+    settings = grid(_listed(features), _listed(classifiers), parameters, **options)
     experiment = design(
         [open_corpus(each, workspace=workspace, compute=compute) for each in _listed(corpora)],
         settings,
@@ -130,8 +130,7 @@ def train(
         [open_corpus(each, workspace=workspace, compute=compute) for each in _listed(corpora)], compute
     )
     corpus = corpus.only(labels) if labels else corpus
-    corpus.check_trainable(least=1)
-    setting.check()
+    check_training(corpus, setting)
     setting.feature_set().download(compute.progress)
     run = run_experiment(design([corpus], [setting], compute), compute) if score else None
     return train_model(corpus, setting, compute, score=run.card_score(run.results[0]) if run else None)

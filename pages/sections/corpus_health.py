@@ -22,9 +22,9 @@ from ser_core.workspace.shelf import Entry
 
 def show_health(workspace: Workspace, entry: Entry, corpus: Corpus) -> None:
     findings = [*corpus.warnings, *stored.kept(workspace, entry, "health", lambda: check_health(corpus))]
-    warnings(
-        ["These voices are synthetic: scores on them say nothing about real speech."] * corpus.synthetic + findings
-    )
+    if corpus.synthetic:
+        warnings(["These voices are synthetic: scores on them say nothing about real speech."])
+    warnings(findings)
     if not findings:
         st.success("No confounds, clipping, narrow bandwidth or twins were found.", icon=":material/check:")
     if corpus.skipped:

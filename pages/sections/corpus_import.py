@@ -20,7 +20,9 @@ _LOCAL = "Folder on this machine"
 
 
 def import_corpus(workspace: Workspace) -> None:
-    ways = ["Archive or files", "Upload a folder", *[_LOCAL] * (not workspace.library)]
+    ways = ["Archive or files", "Upload a folder"]
+    if not workspace.library:
+        ways.append(_LOCAL)
     way = st.segmented_control("From", ways, default=ways[0], required=True)
     key = f"import-{way}-{st.session_state.get('imports', 0)}"  # a finished import empties the form
     uploads, path = [], ""
@@ -98,21 +100,15 @@ def _choose_reading(draft: Draft) -> Choice:
 
 
 def _preview(draft: Draft) -> None:
-    emotions, speakers = (
-        sorted({value for clip in draft.clips if (value := getattr(clip, field))}) for field in ("emotion", "speaker")
-    )
+    emotions = sorted({clip.emotion for clip in draft.clips if clip.emotion})
+    speakers = sorted({clip.speaker for clip in draft.clips if clip.speaker})
     st.info(
         plain(
             f"{len(draft.clips):,} files. {draft.reading} Emotions: {some(emotions, 12) or 'none'}. "
             f"Speakers: {some(speakers, 6) or 'unknown'}."
         )
     )
-    unlabelled = sum(not clip.emotion for clip in draft.clips)
-    warnings(
-        [
-            *draft.warnings,
-            *[f"{unlabelled:,} files have no emotion. You can listen and label them after the import."]
-            * bool(unlabelled),
-        ]
-    )
+    warnings(draft.warnings)
+    if unlabelled := sum(not clip.emotion for clip in draft.clips):
+        warnings([f"{unlabelled:,} files have no emotion. You can listen and label them after the import."])
     table(clip_table(draft.clips), titled=False)

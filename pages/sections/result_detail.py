@@ -52,18 +52,12 @@ def _matrix(run: Run, result: Result, key: str) -> None:
     st.markdown("**Listen to a cell**: click it, or choose here.")
     cell = [int(clicked[0][axis]) for axis in "yx"] if clicked else [None, None]
     left, right = st.columns(2)
-    true, heard = (
-        left.selectbox("True emotion", run.labels, cell[0]),
-        right.selectbox("Predicted as", run.labels, cell[1]),
-    )
+    true = left.selectbox("True emotion", run.labels, cell[0])
+    heard = right.selectbox("Predicted as", run.labels, cell[1])
     if true and heard:
         clips = run.clips_in_cell(result, true, heard)
-        st.caption(
-            plain(
-                f"{len(clips)} clips of {true} were taken for {heard}."
-                + " These are the firmest." * (len(clips) > _MOST_PLAYERS)
-            )
-        )
+        which = " These are the firmest." if len(clips) > _MOST_PLAYERS else ""
+        st.caption(plain(f"{len(clips)} clips of {true} were taken for {heard}.{which}"))
         play_clips(clips[:_MOST_PLAYERS])
 
 

@@ -27,7 +27,7 @@ def offer_start(workspace: Workspace, options: Options) -> None:
     wait = f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{5 * round(seconds / 5)} seconds"
     work = f"{len(experiment.corpus.usable):,} clips, {features}, {plan.description}"
     st.write(plain(f"{work}. About {wait}; less where features are cached."))
-    warnings([_OPTIMISTIC] * (not plan.new_voices) + list(plan.warnings))
+    warnings(plan.warnings if plan.new_voices else [_OPTIMISTIC, *plan.warnings])
 
     missing = (setting.feature_set().missing_downloads() for setting in options.settings)
     if downloads := ", ".join({str(each) for own in missing for each in own}):

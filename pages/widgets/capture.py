@@ -92,7 +92,7 @@ def record(workspace: Workspace) -> Recording | None:
 @st.fragment(run_every=0.25)
 def _level_meter(microphone: Microphone) -> None:
     with guard():
-        kept = f", keeping the last {RECORD_SECONDS} s" * (microphone.heard > RECORD_SECONDS)
+        kept = f", keeping the last {RECORD_SECONDS} s" if microphone.heard > RECORD_SECONDS else ""
         st.progress(microphone.level(), f"Recording: {microphone.heard:.0f} s{kept}")
 
 

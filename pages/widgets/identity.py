@@ -24,7 +24,7 @@ def current_workspace() -> Workspace:
     if classroom.is_teacher(home, offered):
         st.session_state["token"] = offered
     token = st.session_state.setdefault("token", cookie if classroom.is_token(cookie) else classroom.new_token())
-    secure = "; Secure" * (st.context.url or "").startswith("https:")
+    secure = "; Secure" if (st.context.url or "").startswith("https:") else ""
     script = (
         f'document.cookie = "{_COOKIE}={token}; Path=/; Max-Age={classroom.EXPIRY_DAYS * 86400}; SameSite=Lax{secure}"'
     )

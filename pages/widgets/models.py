@@ -55,7 +55,8 @@ def choose_model(workspace: Workspace) -> Chosen:
 def is_ready(workspace: Workspace, chosen: Chosen) -> bool:
     """Otherwise it says what is missing, and offers the download."""
     model = chosen.model
-    warnings([SYNTHETIC] * model.card["synthetic"])
+    if model.card["synthetic"]:
+        warnings([SYNTHETIC])
     if not (downloads := model.features.missing_downloads()):
         tone = np.sin(np.arange(RATE, dtype=np.float32))
         ahead(("model", chosen.entry.payload if chosen.entry else chosen.name), lambda: model.listen(tone))

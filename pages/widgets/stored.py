@@ -41,7 +41,7 @@ def choose(shelf: Shelf, label: str) -> Entry | None:
 
 
 def title(entry: Entry) -> str:
-    return entry.name + " (from the teacher)" * entry.borrowed
+    return f"{entry.name} (from the teacher)" if entry.borrowed else entry.name
 
 
 def file_name(name: str, suffix: str) -> str:
@@ -76,15 +76,13 @@ def manage(workspace: Workspace, shelf: Shelf, entry: Entry) -> None:
                 shelf.rename(entry.id, name)
                 st.rerun()
     with st.popover("Delete", icon=":material/delete:", key=f"delete-menu-{entry.id}"):
-        st.write(
-            f"Delete {plain(entry.name)} for good?"
-            + " Its audio stays while a run still uses it." * (shelf.kind == "corpus")
-        )
+        audio = " Its audio stays while a run still uses it." if shelf.kind == "corpus" else ""
+        st.write(f"Delete {plain(entry.name)} for good?{audio}")
         if st.button(f"Delete this {shelf.kind}", key=f"delete-{entry.id}", type="primary"):
             workspace.delete(shelf, entry.id)
             st.rerun()
     if is_shared() and not workspace.library:
-        heard = " They can listen to its clips." * (shelf.kind != "model")
+        heard = "" if shelf.kind == "model" else " They can listen to its clips."
         published = st.toggle(
             "Published", entry.published, key=f"publish-{entry.id}", help=f"Visitors can open it.{heard}"
         )

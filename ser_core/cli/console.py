@@ -29,7 +29,7 @@ class ProgressLine:
         if label.startswith("Downloading") and (done, total) == (0, 1):
             warn(label)
         elif sys.stderr.isatty():
-            print(f"\r\x1b[K{line * (done < total)}", end="", file=sys.stderr, flush=True)
+            print("\r\x1b[K" + (line if done < total else ""), end="", file=sys.stderr, flush=True)
         elif time.monotonic() - self.shown > 5:
             self.shown = time.monotonic()
             warn(line)

@@ -28,50 +28,26 @@ def evaluate(arguments: Namespace) -> int:
         test=session.open(arguments.test) if arguments.test else None,
         **session.training_options(),
     )
-    how = ["--test", arguments.test] if arguments.test else run.command[1 + len(arguments.corpora) :][:2]
-    return _finish(session, run, ["evaluate", *arguments.corpora, *how, *run.command[3 + len(arguments.corpora) :]])
+    return _finish(session, run)
 
 
 def reproduce(arguments: Namespace) -> int:
     session = Session(arguments)
-    corpus = session.only_labels(session.open(arguments.corpus))
-    run = run_experiment(design_paper(arguments.paper, corpus, session.compute, arguments.seed), session.compute)
-    labels = ["--labels", ",".join(arguments.labels)] * bool(arguments.labels)
-    return _finish(
-        session, run, ["reproduce", arguments.paper, arguments.corpus, "--seed", str(arguments.seed), *labels]
-    )
+    corpus = session.open(arguments.corpus)
+    experiment = design_paper(arguments.paper, corpus, session.compute, arguments.seed, arguments.labels)
+    return _finish(session, run_experiment(experiment, session.compute))
 
 
-def _finish(session: Session, run: Run, command: list[str]) -> int:
-    """`command` names the corpora as they were typed, not as the engine knows them."""
+def _finish(session: Session, run: Run) -> int:
     arguments = session.arguments
-    run = replace(run, command=command + ["--pattern", arguments.pattern] * bool(arguments.pattern))
     if arguments.explain:
         run = replace(run, results=[investigate(run, result, session.compute) for result in run.results])
     if arguments.json:
-        comparisons = [each._asdict() | {"sentence": each.sentence} for each in compare(run)]
-        record = {
-            "protocol": run.plan.description,
-            "fingerprint": run.corpus.fingerprint,
-            "versions": run.versions,
-            "command": tables.command(run),
-        }
-        results = [_result_json(run, result) for result in run.results]
-        say_json(
-            {
-                "results": results,
-                "comparisons": comparisons,
-                "warnings": run.caveats(),
-                "failures": run.failures,
-                **record,
-            }
-        )
+        say_json(_run_json(run))
     else:
         _print(run)
-    for line in [
-        *run.caveats(),
-        *(f"{result.setting.title}: {remark}" for result in run.results for remark in run.remarks(result)),
-    ]:
+    remarks = [f"{result.setting.title}: {remark}" for result in run.results for remark in run.remarks(result)]
+    for line in [*run.caveats(), *remarks]:
         warn(f"warning: {line}")
     _export(session, run)
     for failure in run.failures:
@@ -81,8 +57,10 @@ def _finish(session: Session, run: Run, command: list[str]) -> int:
 
 def _print(run: Run) -> None:
     shown = [tables.score_table(run), *paper_tables(run)]
-    shown += [tables.trait_table(run, "speaker")] * (bool(run.corpus.speakers) and not run.has_enough_speakers)
-    shown += [tables.confusion_table(run, run.ranked()[0])] * (not run.paper)
+    if run.corpus.speakers and not run.has_enough_speakers:
+        shown.append(tables.trait_table(run, "speaker"))
+    if not run.paper:
+        shown.append(tables.confusion_table(run, run.ranked()[0]))
     lines = [each.sentence for each in compare(run)[: len(run.results) - 1]]
     for result in run.results:
         if result.insight:
@@ -107,6 +85,19 @@ def _export(session: Session, run: Run) -> None:
         write_atomically(arguments.latex, tables.latex_tables(run).encode())
     if arguments.save:
         warn(f"stored as {session.workspace.save_run(run, arguments.save).name}")
+
+
+def _run_json(run: Run) -> dict[str, Any]:
+    return {
+        "results": [_result_json(run, result) for result in run.results],
+        "comparisons": [each._asdict() | {"sentence": each.sentence} for each in compare(run)],
+        "warnings": run.caveats(),
+        "failures": run.failures,
+        "protocol": run.plan.description,
+        "fingerprint": run.corpus.fingerprint,
+        "versions": run.versions,
+        "command": tables.command(run),
+    }
 
 
 def _result_json(run: Run, result: Result) -> dict[str, Any]:

@@ -16,7 +16,8 @@ from ser_core.limits import MAX_LABELS
 
 def build_corpus(draft: Draft, compute: Compute) -> Corpus:
     """Decode the draft's clips. Bad ones are skipped with a reason, and the rest go in."""
-    empty = Corpus(draft.source.name, (), tuple(draft.skipped), tuple(draft.warnings), draft.reading, (draft.source,))
+    source = draft.source
+    empty = Corpus(source.name, (), tuple(draft.skipped), tuple(draft.warnings), draft.reading, owners=(source,))
     corpus = _with_clips(empty, draft.clips, compute)
     if not corpus.clips:
         reasons = [f"{file} ({reason})" for file, reason in corpus.skipped]
@@ -71,10 +72,8 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 
 def _with_clips(corpus: Corpus, clips: Sequence[Clip], compute: Compute, *, keep_repeats: bool = False) -> Corpus:
-    emotions, speakers = (
-        common_spellings(clip.emotion for clip in clips),
-        common_spellings(clip.speaker for clip in clips),
-    )
+    emotions = common_spellings(clip.emotion for clip in clips)
+    speakers = common_spellings(clip.speaker for clip in clips)
     if len(set(emotions.values()) - {None}) > MAX_LABELS:
         raise SerError(
             f"{corpus.name} has more than the limit of {MAX_LABELS} labels: is the right part read as the emotion?"

@@ -79,6 +79,8 @@ class Corpus:
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     reading: str = ""  # how the labels were found, in words
+    source: str = ""  # the path that it was read from in place, as it was typed
+    pattern: str | None = None  # and the pattern given with it
     owners: tuple[object, ...] = field(default=(), repr=False, compare=False)  # keep unpacked audio alive
 
     @cached_property

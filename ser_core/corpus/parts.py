@@ -23,7 +23,7 @@ def stem(name: str) -> str:
 def path_parts(name: str) -> dict[str, str]:
     """Every way to point at a piece of this path, in the order in which they are preferred."""
     *folders, base = stem(name).split("/")
-    levels = {"folder" + f" {up} up" * bool(up): folder for up, folder in enumerate(reversed(folders))}
+    levels = {f"folder {up} up" if up else "folder": folder for up, folder in enumerate(reversed(folders))}
     parts = levels | {f"folder {down} from the top": folder for down, folder in enumerate(folders, 1)}
     emotions = set()
     for place, text in [*levels.items(), ("file name", base)]:

@@ -58,23 +58,22 @@ def design(
     if any(setting.speaker_norm for setting in settings) and not all(clip.speaker for clip in corpus.usable):
         raise SerError("speaker normalisation needs every clip's speaker")
     if test is not None:
-        protocol, plan = (
-            "test",
-            cross_corpus(corpus.usable, distinct_names([each.name for each in [*corpora, test]])[-1]),
-        )
-        how = ["--test", test.name]
+        tested = distinct_names([each.name for each in [*corpora, test]])[-1]
+        protocol, plan, how = "test", cross_corpus(corpus.usable, tested), ["--test", test.source or test.name]
     elif folds is not None:
         protocol, plan, how = "folds", given_folds(corpus, folds, folds_name), ["--folds", folds_name or str(folds)]
     else:
         plan, how = PROTOCOLS[protocol](corpus.usable, settings[0].seed), ["--protocol", protocol]
-    command = [
-        "evaluate",
-        *(each.name for each in corpora),
-        *how,
-        *_arguments(settings),
-        *(["--labels", ",".join(labels)] * bool(labels)),
-    ]
+    command = ["evaluate", *corpus_arguments(corpora, labels), *how, *_setting_arguments(settings)]
     return Experiment(corpus, settings, protocol, plan, command)
+
+
+def corpus_arguments(corpora: Sequence[Corpus], labels: Sequence[str]) -> list[str]:
+    """The words of a command that opens these corpora again."""
+    words = [corpus.source or corpus.name for corpus in corpora]
+    if pattern := next((corpus.pattern for corpus in corpora if corpus.pattern), None):
+        words += ["--pattern", pattern]
+    return [*words, "--labels", ",".join(labels)] if labels else words
 
 
 def estimate_seconds(experiment: Experiment, cores: int) -> float:
@@ -90,7 +89,7 @@ def estimate_seconds(experiment: Experiment, cores: int) -> float:
     return 6 + (extraction + training * thousands) / cores
 
 
-def _arguments(settings: list[Setting]) -> list[str]:
+def _setting_arguments(settings: list[Setting]) -> list[str]:
     first = settings[0]
     values = {
         f"{plugin}.{name}={value}"
@@ -98,13 +97,11 @@ def _arguments(settings: list[Setting]) -> list[str]:
         for plugin, own in each.parameters.items()
         for name, value in own.items()
     }
-    return [
-        *["--features", ",".join(dict.fromkeys(each.features for each in settings))],
-        *["--classifiers", ",".join(dict.fromkeys(each.classifier for each in settings))],
-        *(word for value in sorted(values) for word in ("--set", value)),
-        *["--augment", str(first.augment)] * bool(first.augment),
-        *["--select", str(first.select)] * bool(first.select),
-        *["--tune"] * first.tune,
-        *["--speaker-norm"] * first.speaker_norm,
-        *["--seed", str(first.seed)],
-    ]
+    words = ["--features", ",".join(dict.fromkeys(each.features for each in settings))]
+    words += ["--classifiers", ",".join(dict.fromkeys(each.classifier for each in settings))]
+    words += [word for value in sorted(values) for word in ("--set", value)]
+    for option, count in {"--augment": first.augment, "--select": first.select}.items():
+        if count:
+            words += [option, str(count)]
+    words += [flag for flag, on in {"--tune": first.tune, "--speaker-norm": first.speaker_norm}.items() if on]
+    return [*words, "--seed", str(first.seed)]

@@ -1,13 +1,14 @@
 """The two papers' experiments and published figures."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ser_core.compute import Compute
 from ser_core.corpus.clips import Corpus
 from ser_core.corpus.labels import FIVE_EMOTIONS
-from ser_core.evaluation.design import Experiment, design
+from ser_core.evaluation.design import Experiment, corpus_arguments, design
 from ser_core.model.setting import grid
 from ser_core.plugin.parameters import Value
 
@@ -64,13 +65,14 @@ UTANE_RECALLS = {
 }
 
 
-def design_paper(name: str, corpus: Corpus, compute: Compute, seed: int = 0) -> Experiment:
+def design_paper(name: str, corpus: Corpus, compute: Compute, seed: int = 0, labels: Sequence[str] = ()) -> Experiment:
     """The paper's experiment on any corpus: on the paper's emotions where the corpus has two or more of them."""
-    paper = PAPERS[name]
-    labels = [emotion for emotion in paper.emotions if emotion in corpus.emotions]
+    paper, corpus = PAPERS[name], corpus.only(labels) if labels else corpus
+    shared = [emotion for emotion in paper.emotions if emotion in corpus.emotions]
     settings = grid(paper.features, paper.classifiers, paper.values, seed=seed)
-    experiment = design([corpus], settings, compute, protocol="paper", labels=labels if len(labels) > 1 else ())
-    return replace(experiment, paper=name, command=["reproduce", name, corpus.name, "--seed", str(seed)])
+    experiment = design([corpus], settings, compute, protocol="paper", labels=shared if len(shared) > 1 else ())
+    command = ["reproduce", name, *corpus_arguments([corpus], labels), "--seed", str(seed)]
+    return replace(experiment, paper=name, command=command)
 
 
 def kerkeni_figures(emotions: list[str]) -> tuple[str, dict[tuple[str, str, str], tuple[float, float]]]:

@@ -95,10 +95,8 @@ class Run:
 
     def card_score(self, result: Result) -> dict[str, Any]:
         """The score as a model's card states it."""
-        return {
-            "uar": self.score(result).uar,
-            "protocol": self.plan.description + ", optimistic" * (not self.plan.new_voices),
-        }
+        caution = "" if self.plan.new_voices else ", optimistic"
+        return {"uar": self.score(result).uar, "protocol": self.plan.description + caution}
 
     def uar_by(self, result: Result, trait: str) -> dict[str, float]:
         """UAR for each `speaker` or `sex`."""
@@ -138,9 +136,8 @@ class Run:
 
     def remarks(self, result: Result) -> list[str]:
         """What a reader must know beside one result."""
-        answers, truths = (
-            np.bincount(each, minlength=len(self.labels)) / len(each) for each in (result.predicted, self.truth)
-        )
+        answers = np.bincount(result.predicted, minlength=len(self.labels)) / len(self.truth)
+        truths = np.bincount(self.truth, minlength=len(self.labels)) / len(self.truth)
         top = int(answers.argmax())
         if answers[top] > 0.75 and answers[top] - truths[top] > 0.3 * (1 - truths[top]):
             return [f"It gives nearly one answer: {self.labels[top]} for {answers[top]:.0%} of clips.", *result.notes]

@@ -117,7 +117,7 @@ def cross_corpus(clips: Sequence[Clip], test_corpus: str) -> Plan:
     both = sorted(tested & {clip.namesake for clip in clips if clip.corpus != test_corpus})
     warning = f"Both sides have speakers named {some(both, 4)}. If they are the same people, the scores are optimistic."
     description = f"tested on {test_corpus}, trained on the rest"
-    return _plan(description, clips, {test_corpus: test}, strangers=True, warnings=(warning,) * bool(both))
+    return _plan(description, clips, {test_corpus: test}, strangers=True, warnings=(warning,) if both else ())
 
 
 def _plan(
@@ -130,10 +130,8 @@ def _plan(
     warnings: tuple[str, ...] = (),
 ) -> Plan:
     emotions, twins = _emotions(clips), np.unique(_twins(clips), return_inverse=True)[1]
-    speakers, nameless = (
-        np.unique([clip.namesake for clip in clips], return_inverse=True)[1],
-        np.array([not clip.speaker for clip in clips]),
-    )
+    speakers = np.unique([clip.namesake for clip in clips], return_inverse=True)[1]
+    nameless = np.array([not clip.speaker for clip in clips])
     splits, unlearned, new_voices = [], set(), True
     for name, test in tests.items():
         if not len(test):

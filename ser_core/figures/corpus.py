@@ -20,7 +20,7 @@ def speaker_chart(corpus: Corpus) -> go.Figure:
         y=texts(corpus.emotions),
         zmin=0,
         colorscale=[[0, "#EEF3FB"], [1, "#12408C"]],
-        texttemplate="%{z}" * (len(speakers) <= 25),
+        texttemplate="%{z}" if len(speakers) <= 25 else "",
         showscale=len(speakers) > 25,
         xgap=1,
         ygap=1,

@@ -50,7 +50,9 @@ def _sections(run: Run, with_command: bool) -> Iterator[str]:
     yield from map(
         _table, [tables.trait_table(run, "speaker"), tables.trait_table(run, "sex"), tables.record_table(run)]
     )
-    yield f"<p>To repeat it: <code>{escape(tables.command(run))}</code></p>" * with_command + f"<p>{DISCLAIMER}</p>"
+    if with_command:
+        yield f"<p>To repeat it: <code>{escape(tables.command(run))}</code></p>"
+    yield f"<p>{DISCLAIMER}</p>"
 
 
 def _chart(chart: go.Figure) -> str:

@@ -31,7 +31,7 @@ def score_table(run: Run) -> Table:
                 percent(score.chance),
             ]
         )
-    title = f"{run.corpus.name}: {run.plan.description}" + " (optimistic)" * (not run.plan.new_voices)
+    title = f"{run.corpus.name}: {run.plan.description}" + ("" if run.plan.new_voices else " (optimistic)")
     return Table(title, ["Setting", "UAR %", "95% interval", "Accuracy %", "Chance %"], rows)
 
 

@@ -40,7 +40,8 @@ def adapt_model(model: Model, takes: Sequence[tuple[str, str, np.ndarray]]) -> A
         label = next(
             (known for known in labels if known.casefold() == fold_label(emotion).casefold()), fold_label(emotion)
         )
-        labels += [label] * (label not in labels)
+        if label not in labels:
+            labels.append(label)
         vector = vector.astype(np.float16)
         rows = [row for row in rows if not np.array_equal(row[0], vector)] + [(vector, scores, labels.index(label))]
     if len(skipped) == len(takes):

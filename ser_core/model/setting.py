@@ -25,7 +25,7 @@ class Setting:
 
     @property
     def title(self) -> str:
-        return f"{self.classifier} on {self.features}" + " (speaker-normalised)" * self.speaker_norm
+        return f"{self.classifier} on {self.features}" + (" (speaker-normalised)" if self.speaker_norm else "")
 
     def feature_set(self) -> FeatureSet:
         return FeatureSet(self.features, self.parameters)

@@ -15,6 +15,16 @@ from ser_core.model.pipeline import Scaler, fit_pipeline
 from ser_core.model.setting import Setting
 
 
+def check_training(corpus: Corpus, setting: Setting) -> None:
+    """Raises SerError, before any download or long work, where these cannot make a model."""
+    setting.check()
+    corpus.check_trainable(least=1)
+    if setting.speaker_norm:
+        raise SerError(
+            "speaker normalisation needs many clips of each speaker, so it cannot judge one clip; adapt a model instead"
+        )
+
+
 def train_model(
     corpus: Corpus,
     setting: Setting,
@@ -24,12 +34,7 @@ def train_model(
     weights: Sequence[float] | None = None,
 ) -> Model:
     """`score` is what the setting scored on held-out clips, for the card. `weights` has one per usable clip."""
-    setting.check()
-    corpus.check_trainable(least=1)
-    if setting.speaker_norm:
-        raise SerError(
-            "speaker normalisation needs many clips of each speaker, so it cannot judge one clip; adapt a model instead"
-        )
+    check_training(corpus, setting)
     clips, features = corpus.usable, setting.feature_set()
     table = extract_table(
         clips, features, compute, frames=setting.new_classifier().wants_frames(), copies=setting.augment

@@ -1,6 +1,7 @@
 """Corpora and runs as bytes. docs/formats.md describes them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -26,12 +27,12 @@ def corpus_to_bytes(corpus: Corpus) -> bytes:
     return json.dumps(revision).encode()
 
 
-def corpus_from_bytes(data: bytes, name: str, audio_folder: str, borrowed: dict[str, str]) -> Corpus:
-    """`borrowed` maps the hash of any audio that is kept elsewhere to its folder."""
+def corpus_from_bytes(data: bytes, name: str, folder_of: Callable[[str], str]) -> Corpus:
+    """`folder_of` tells where the audio with a given hash is kept."""
     revision = json.loads(data)
     check_format(f"the corpus {name}", revision["format"], FORMAT)
     columns = revision["clips"]
-    columns["path"] = [f"{borrowed.get(audio, audio_folder)}/{audio}" for audio in columns["audio"]]
+    columns["path"] = [f"{folder_of(audio)}/{audio}" for audio in columns["audio"]]
     clips = tuple(map(Clip._make, zip(*(columns[field] for field in Clip._fields), strict=True)))
     return Corpus(
         name,

@@ -54,10 +54,8 @@ class Script:
 
 def begin(workspace: Workspace, name: str, speaker: str, emotions: list[str], sentences: list[str]) -> None:
     """A corpus that has this name already is added to."""
-    emotions, sentences = (
-        list(dict.fromkeys(filter(None, map(clean, items))))
-        for clean, items in [(fold_label, emotions), (tidy, sentences)]
-    )
+    emotions = list(dict.fromkeys(filter(None, map(fold_label, emotions))))
+    sentences = list(dict.fromkeys(filter(None, map(tidy, sentences))))
     if not (tidy(name) and tidy(speaker) and sentences and len(emotions) > 1):
         raise SerError("recording needs a corpus name, a speaker, a sentence and two or more emotions")
     entry = workspace.corpora.find(name)

@@ -4,6 +4,7 @@ import json
 import time
 import uuid
 from dataclasses import asdict, dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,8 @@ class Shelf:
         """A name that is taken gets a number."""
         with self.lock:
             taken, name = {entry.name for entry in self.entries()}, tidy(name)[:_MAX_NAME] or self.kind
-            name = next(each for n in range(1, len(taken) + 2) if (each := name + f" ({n})" * (n > 1)) not in taken)
+            if name in taken:
+                name = next(numbered for number in count(2) if (numbered := f"{name} ({number})") not in taken)
             return self._write(Entry(uuid.uuid4().hex[:12], name, time.time(), summary, **data))
 
     def update(self, id: str, **changes: Any) -> Entry:

@@ -75,12 +75,11 @@ class Workspace:
 
     def open_corpus(self, entry: Entry) -> Corpus:
         """The corpus of a corpus entry, or the one that a run was made on."""
-        data = self.read_data(entry, entry.revision)
-        lent = {}
-        if self.library:
-            own = {path.name for path in (self.root / "audio").glob("*")}
-            lent = dict.fromkeys(set(formats.audio_hashes(data)) - own, str(self.library.root / "audio"))
-        return formats.corpus_from_bytes(data, entry.name, str(self.root / "audio"), lent)
+        own = str(self.root / "audio")
+        stored, lent = (self._stored_audio(), str(self.library.root / "audio")) if self.library else ((), own)
+        return formats.corpus_from_bytes(
+            self.read_data(entry, entry.revision), entry.name, lambda audio: own if audio in stored else lent
+        )
 
     def open_run(self, entry: Entry) -> Run:
         return formats.run_from_bytes(self.read_data(entry, entry.payload), entry.name, self.open_corpus(entry))
@@ -106,7 +105,7 @@ class Workspace:
     def keep_revision(self, corpus: Corpus) -> str:
         """Store a corpus's audio and clip list. Hold the lock until a card or a job refers to the result."""
         lent = str(self.library.root / "audio") if self.library else None
-        stored = {path.name for path in (self.root / "audio").glob("*")}
+        stored = self._stored_audio()
         new = {
             clip.audio: clip for clip in corpus.clips if clip.audio not in stored and os.path.dirname(clip.path) != lent
         }
@@ -169,6 +168,9 @@ class Workspace:
             if replacing:
                 self.tidy()
             return entry
+
+    def _stored_audio(self) -> set[str]:
+        return {path.name for path in (self.root / "audio").glob("*")}
 
     def _keep(self, data: bytes) -> str:
         self._check_quota(lambda: len(data))

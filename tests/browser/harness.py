@@ -93,8 +93,9 @@ class Server:
 @contextmanager
 def chromium(playwright, microphone=None, allow=True):
     """`microphone` is a WAV file that the fake device plays in a loop."""
-    flags = [*_FLAGS.split(), "--use-fake-ui-for-media-stream" + "=deny" * (not allow)]
-    flags += [f"--use-file-for-fake-audio-capture={microphone}"] * bool(microphone)
+    flags = [*_FLAGS.split(), "--use-fake-ui-for-media-stream" + ("" if allow else "=deny")]
+    if microphone:
+        flags.append(f"--use-file-for-fake-audio-capture={microphone}")
     browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
     try:
         yield browser

@@ -41,12 +41,10 @@ class Linear(Classifier):
         solve = _solve_wide if len(X) < blocks[0].shape[1] else _solve_tall
         candidates = zip(*(list(solve(block, targets, weights, folds, strengths)) for block in blocks), strict=True)
         stacks = [(*_stack(np.hstack([fit.held_out for fit in fits]), labels, weights), fits) for fits in candidates]
-        best = int(np.argmin([loss for loss, _, _, _ in stacks]))
-        _, mixing, offset, fits = stacks[best]
+        _, mixing, offset, fits = min(stacks, key=lambda stack: stack[0])
         mixed = [fit.weights @ part for fit, part in zip(fits, np.split(mixing, len(fits)), strict=True)]
         self.weights_ = np.vstack([part[:-1] for part in mixed]).astype(np.float32)
         self.intercepts_ = offset + sum(part[-1] for part in mixed)
-        self.strength_ = strengths[best]
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
