@@ -35,7 +35,8 @@ with page("Explore", "What the classifiers are given, for one clip or for a corp
             nothing_yet("This needs a corpus. Import one, or take the demo from the home page.", "Corpora", "Home")
         else:
             sample = material(workspace, entry)
-            clips = sample.corpus.usable
+            with st.spinner("Measuring a sample of the corpus"):
+                clips, vectors = sample.corpus.usable, sample.table.vectors
             if name == "Map":
                 trait = st.segmented_control("Colour by", ["emotion", "speaker"], default="emotion", required=True)
                 groups = [getattr(clip, trait) or "unknown" for clip in clips]
@@ -47,7 +48,7 @@ with page("Explore", "What the classifiers are given, for one clip or for a corp
             else:
                 feature = st.selectbox("Feature", sample.names, sample.names.index("prosody.pitch_mean"))
                 chart(
-                    spread_chart(sample.table.vectors[:, sample.names.index(feature)], sample.emotions, feature),
+                    spread_chart(vectors[:, sample.names.index(feature)], sample.emotions, feature),
                     "spread",
                 )
                 st.caption(f"Over {len(clips)} clips of this corpus. Pitch is in semitones above 27.5 Hz.")

@@ -37,7 +37,8 @@ with page("Learn", "Change something, and watch the real engine answer.") as wor
                 )
                 for column, control in zip(st.columns(len(lesson.controls), gap="large"), lesson.controls, strict=True)
             ]
-            board = lesson.draw(material(workspace, entry), *values)
+            with st.spinner("Measuring a sample of the corpus"):
+                board = lesson.draw(material(workspace, entry), *values)
             st.info(plain(board.finding), icon=":material/visibility:")
             if board.sound is not None:
                 play(board.sound)

@@ -12,8 +12,15 @@ from pathlib import Path
 import ser_core
 from ser_core.corpus.synthetic import demo_corpus
 
-_SMALL = {"lstm": {"lstm.hidden": 8}, "gmm": {"gmm.components": 2}}
-_FEATURES = {"mlr": "lpcc", "svm": "mfcc+ms+prosody", "gmm": "mfcc+prosody", "lstm": "mfcc", "linear": "emd"}
+_SMALL = {"lstm": {"lstm.hidden": 8}, "gmm": {"gmm.components": 2}, "pooling": {"pooling.hidden": 4}}
+_FEATURES = {
+    "mlr": "lpcc",
+    "svm": "mfcc+ms+prosody",
+    "gmm": "mfcc+prosody",
+    "lstm": "mfcc",
+    "linear": "emd",
+    "pooling": "ms",
+}
 
 
 def main(folder: Path) -> None:

@@ -21,15 +21,16 @@ from ser_core.model.model import Model
 from ser_core.model.setting import Setting
 from ser_core.model.starters import starter_path
 from ser_core.model.training import train_model
+from ser_core.plugin.parameters import Value
 
-# The middle layers carry over best to other rooms and voices, and a high floor hides each corpus's own noise.
-_ENCODER = {"whisper-small": {"depth": 0.58, "skip": 0.25, "outputs": True, "range_db": 45}}
+# A high floor hides each corpus's own noise. The frames need no pause, and no layer past the middle.
+_ENCODER: dict[str, Value] = {"depth": 0.5, "pause": False, "frame_layers": 2, "range_db": 45}
 SETTINGS = {
-    "starter": Setting("whisper-small", "linear", {**_ENCODER, "linear": {"strength": 0.4}}, augment=2),  # type: ignore[dict-item]
+    "starter": Setting("whisper-small", "pooling", {"whisper-small": _ENCODER}, augment=4),
     "starter-lite": Setting("mfcc+ms+prosody", "linear", augment=2),
 }
 EMOTIONS = ["angry", "disgust", "fear", "happy", "neutral", "sad"]  # in both corpora, so that none stands for a studio
-EMODB_WEIGHT = 3.0
+EMODB_WEIGHTS = {"starter": 1.5, "starter-lite": 3.0}
 MISHEARD_WEIGHT = 0.3
 MISHEARD_KEPT = 1 / 3
 NOTICES = [
@@ -56,11 +57,11 @@ def main(data: Path) -> None:
         clip for clip, draw in zip(cremad.clips, draws, strict=True) if convincing(clip) or draw < MISHEARD_KEPT
     )
     corpus = join_corpora([replace(emodb, name="EmoDB"), replace(cremad, name="CREMA-D", clips=kept)], compute)
-    weights = [
-        EMODB_WEIGHT if clip.corpus == "EmoDB" else 1.0 if convincing(clip) else MISHEARD_WEIGHT
-        for clip in corpus.usable
-    ]
     for name, setting in SETTINGS.items():
+        weights = [
+            EMODB_WEIGHTS[name] if clip.corpus == "EmoDB" else 1.0 if convincing(clip) else MISHEARD_WEIGHT
+            for clip in corpus.usable
+        ]
         setting.feature_set().download(compute.progress)
         model = train_model(corpus, setting, compute, weights=weights)
         score = _score(model, [clip for clip in ravdess.clips if int(clip.speaker or 0) > 12])

@@ -34,20 +34,15 @@ def choose_speech(corpus: Corpus | None, key: str, start: int = 0) -> np.ndarray
     ]
 
 
-def material(workspace: Workspace, entry: Entry) -> Material:
-    with st.spinner("Measuring a sample of the corpus"):
-        return _material(workspace, entry)
-
-
 def prepare_material(workspace: Workspace, entry: Entry) -> None:
     """Measure the sample, and train the lessons' LSTM, before they are asked for."""
     ahead(
         ("material", None if entry.borrowed else str(workspace.root), entry.revision),
-        lambda: _material(workspace, entry).lstm,
+        lambda: material(workspace, entry).lstm,
     )
 
 
-def _material(workspace: Workspace, entry: Entry) -> Material:
+def material(workspace: Workspace, entry: Entry) -> Material:
     return stored.kept(
         workspace, entry, "material", lambda: Material.of(stored.corpus(workspace, entry), workspace.compute(jobs=1))
     )

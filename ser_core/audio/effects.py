@@ -1,4 +1,4 @@
-"""Simulated rooms, noise, microphones, codecs and changes of speed and pitch."""
+"""Simulated rooms, noise, microphones, codecs, excerpts and changes of speed and pitch."""
 
 import av
 import numpy as np
@@ -22,7 +22,12 @@ _CODECS = [
 
 def augment(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The clip as a slightly different voice would sound in a random place, on a random device."""
-    samples = resample(samples, factor=rng.uniform(0.92, 1.08))
+    if rng.random() < 0.5:
+        samples = resample(samples, factor=rng.uniform(0.92, 1.08))
+    else:
+        samples = shift(samples, semitones=rng.uniform(-3, 3), speed=np.exp(rng.uniform(-0.2, 0.2)))
+    if rng.random() < 0.25:
+        samples = excerpt(samples, rng, seconds=rng.uniform(0.5, 1.2))
     if rng.random() < 0.6:
         samples = add_room(samples, rng, rt60=rng.uniform(0.15, 0.9), direct_db=rng.uniform(-4, 14))
     if rng.random() < 0.6:
@@ -65,6 +70,18 @@ def shift(samples: np.ndarray, *, semitones: float = 0, speed: float = 1) -> np.
     except EOFError:
         pass
     return from_frames(frames).samples
+
+
+def excerpt(samples: np.ndarray, rng: np.random.Generator, *, seconds: float) -> np.ndarray:
+    """A stretch that stands for a single word. Loud ones are likelier, and the cuts fade."""
+    length = int(seconds * RATE)
+    if len(samples) <= length:
+        return samples
+    so_far = np.cumsum(np.square(samples, dtype=np.float64))
+    energy = so_far[length:] - so_far[:-length]
+    start = rng.choice(len(energy), p=energy / energy.sum())
+    fade = np.minimum(np.arange(length, dtype=np.float32) / (RATE // 40), 1)
+    return samples[start : start + length] * fade * fade[::-1]
 
 
 def add_room(samples: np.ndarray, rng: np.random.Generator, *, rt60: float, direct_db: float = 3) -> np.ndarray:

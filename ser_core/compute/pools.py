@@ -15,6 +15,7 @@ from ser_core.errors import SerError
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
     "VECLIB_MAXIMUM_THREADS": "1"
 }
+_started: set[Executor] = set()
 
 
 def usable_cores() -> int:
@@ -40,7 +41,15 @@ def local_pool(workers: int) -> Executor:
     import loky
 
     env = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # or it takes loading torch for a leak
-    return loky.get_reusable_executor(workers, timeout=60, env=env, initializer=_die_with, initargs=(os.getpid(),))
+    pool = loky.get_reusable_executor(workers, timeout=60, env=env, initializer=_die_with, initargs=(os.getpid(),))
+    _started.add(pool)
+    return pool
+
+
+def stop_local_workers() -> None:
+    """An idle worker keeps its libraries and encoder in memory. The next job starts new ones."""
+    while _started:
+        _started.pop().shutdown()
 
 
 def _die_with(parent: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ser_core.compute import Compute, content_key
+from ser_core.compute.pools import stop_local_workers
 from ser_core.corpus.clips import Corpus
 from ser_core.errors import SerError
 from ser_core.evaluation.design import Experiment
@@ -96,6 +97,8 @@ def over_splits(
     """`function(setting, training examples, test examples, classes)` for each pair, in parallel."""
     large = table.vectors.nbytes + table.frame_bytes > _MAX_TRAVELLING_BYTES
     here = (large or len(pairs) == 1) and not compute.scheduler
+    if large:
+        stop_local_workers()
 
     def task(setting: Setting, split: Split) -> tuple[Setting, Examples, Examples, int]:
         own = table if setting.new_classifier().wants_frames() else replace(table, frames=None)

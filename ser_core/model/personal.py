@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_MARGIN = 6.0  # the lead, in log probability, that a take's own emotion is pulled towards
+_MARGIN = 5.0  # the lead, in log probability, that a take's own emotion is pulled towards
 _NEW_MARGIN = 18.0  # for an emotion that the takes alone must carry
 _RIDGE = 0.1
 _LEAD = 6.0  # the same, of the recorded emotions over the others

@@ -28,8 +28,7 @@ _LONGEST_SECONDS = 8
 @dataclass(frozen=True)
 class Material:
     corpus: Corpus
-    names: list[str]
-    table: FeatureTable
+    compute: Compute
 
     @classmethod
     def of(cls, corpus: Corpus, compute: Compute) -> "Material":
@@ -39,8 +38,16 @@ class Material:
         if len({clip.emotion for clip in clips}) < len(corpus.emotions) or len(clips) < MOST_CLIPS:
             clips = list(corpus.usable)
         rows = balanced_sample(np.array([clip.emotion for clip in clips]), MOST_CLIPS, 0)
-        sample, features = replace(corpus, clips=tuple(clips[row] for row in rows)), FeatureSet(FEATURES)
-        return cls(sample, features.names(), extract_table(sample.usable, features, compute, frames=True))
+        return cls(replace(corpus, clips=tuple(clips[row] for row in rows)), compute)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return FeatureSet(FEATURES).names()
+
+    @cached_property
+    def table(self) -> FeatureTable:
+        """Not before it is needed: the first lessons draw one clip."""
+        return extract_table(self.corpus.usable, FeatureSet(FEATURES), self.compute, frames=True)
 
     @property
     def labels(self) -> list[str]:
@@ -81,12 +88,15 @@ class Material:
         return confusion(tested.labels, pipeline.probabilities(tested).argmax(axis=1), len(self.labels))
 
     def held_out(self, number: int) -> tuple[Clip, Examples]:
+        row = self._held_out_row(number)
+        return self.corpus.usable[row], self.examples(np.array([row]))
+
+    def speech(self, number: int = 1) -> np.ndarray:
+        return prepare(self.corpus.usable[self._held_out_row(number)].samples())[: _LONGEST_SECONDS * RATE]
+
+    def _held_out_row(self, number: int) -> int:
         """One of the clips that `fit` leaves out, taking the emotions in turn."""
         test = self.split.test
         emotions = np.array(self.emotions)[test]
         own = test[emotions == np.unique(emotions)[(number - 1) % len(set(emotions))]]
-        row = own[(number - 1) // len(set(emotions)) % len(own)]
-        return self.corpus.usable[row], self.examples(np.array([row]))
-
-    def speech(self, number: int = 1) -> np.ndarray:
-        return prepare(self.held_out(number)[0].samples())[: _LONGEST_SECONDS * RATE]
+        return int(own[(number - 1) // len(set(emotions)) % len(own)])

@@ -27,7 +27,7 @@ def saved(demo):
     return model_to_bytes(ser_core.train(demo, "mfcc", "svm"))
 
 
-@pytest.mark.parametrize("classifier", ["mlr", "svm", "gmm", "lstm", "linear"])
+@pytest.mark.parametrize("classifier", ["mlr", "svm", "gmm", "lstm", "linear", "pooling"])
 def test_a_new_process_gives_the_same_probabilities(demo, ser, tmp_path, classifier):
     model = ser_core.train(
         demo, "mfcc+ms", classifier, select=40, parameters={"lstm.epochs": 3} if classifier == "lstm" else {}

@@ -11,7 +11,7 @@ from ser_core.plugin.check import assert_conforms
 from ser_core.plugin.registry import CLASSIFIERS
 from ser_plugins.classifiers import linear, svm
 
-ALL = ["mlr", "svm", "gmm", "lstm", "linear"]
+ALL = ["mlr", "svm", "gmm", "lstm", "linear", "pooling"]
 
 
 def blobs(classes=3, count=90, width=8):
@@ -65,12 +65,26 @@ def test_linear_held_out_scores_equal_real_refits(solve):
     assert np.allclose(fit.held_out[:30], expected, atol=1e-3)
 
 
+def test_pooling_hears_what_no_statistic_of_a_value_shows():
+    rng, y = np.random.default_rng(0), np.arange(120) % 2
+    signs = rng.choice([-1, 1], (120, 20))
+    X = [np.column_stack([own, own if label else -own]).astype(np.float32) for own, label in zip(signs, y, strict=True)]
+    assert CLASSIFIERS.create("pooling").fit(X[:80], y[:80]).score(X[80:], y[80:]) == 1
+
+
+def test_pooling_is_calibrated_on_speakers_that_a_network_never_heard():
+    speakers = np.arange(120) // 10
+    X = [np.eye(12, dtype=np.float32)[[speaker]] * 3 for speaker in speakers]
+    fitted = CLASSIFIERS.create("pooling").fit(X, speakers % 2, groups=speakers)
+    assert fitted.predict_proba(X).max() < 0.6  # the voice gives the label away, which says nothing of a new one
+
+
 def test_a_students_corpus(ravdess):
     five = ravdess.only(["angry", "happy", "calm", "sad", "surprise"])
     run = ser_core.evaluate(
         replace(five, clips=tuple(clip for clip in five.clips if clip.speaker < "04")), "mfcc+ms", ALL
     )
-    assert [run.score(result).uar > 0.3 for result in run.results] == [True] * 5
+    assert [run.score(result).uar > 0.3 for result in run.results] == [True] * len(ALL)
     assert run.score(run.results[0]).interval is None
     assert len(run.uar_by(run.results[0], "speaker")) == 3
 
@@ -78,4 +92,4 @@ def test_a_students_corpus(ravdess):
 def test_two_clips_per_emotion_are_enough(demo):
     tiny = replace(demo, clips=tuple(clip._replace(speaker=None) for clip in demo.clips[:2] + demo.clips[18:20]))
     run = ser_core.evaluate(tiny, "mfcc", ALL, tune=True, parameters={"lstm.epochs": 2})
-    assert (len(run.results), run.failures) == (5, [])
+    assert (len(run.results), run.failures) == (len(ALL), [])

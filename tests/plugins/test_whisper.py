@@ -54,15 +54,22 @@ def test_features_do_not_depend_on_the_batch(tiny, speech):
     assert len(together.frames) == pytest.approx(41 / extractor.frame_hop(), abs=2)
 
 
+def test_the_pause_adds_values_but_no_frames(tiny, speech):
+    paused, plain = (EXTRACTORS.create("whisper-tiny", {"pause": pause, "frame_layers": 2}) for pause in (True, False))
+    assert [name for name in paused.names() if "_pause_" not in name] == plain.names()
+    assert paused.extract(speech[0]).frames.shape == plain.extract(speech[0]).frames.shape
+    assert plain.extract(speech[0]).frames.shape[1] == 2 * tiny.width
+
+
 def test_every_classifier_runs_on_it(tiny, demo):
     run = ser_core.evaluate(
         demo,
         "whisper-tiny",
-        ["mlr", "svm", "gmm", "lstm", "linear"],
+        ["mlr", "svm", "gmm", "lstm", "linear", "pooling"],
         labels=["angry", "sad"],
         parameters={"lstm.epochs": 3},
     )
-    assert [run.score(result).uar > 0.9 for result in run.results] == [True] * 5
+    assert [run.score(result).uar > 0.9 for result in run.results] == [True] * 6
 
 
 def test_a_model_refuses_other_weights(tiny, demo, tmp_path):

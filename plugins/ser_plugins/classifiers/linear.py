@@ -1,4 +1,4 @@
-"""Stacked ridge regression, which collapses to one weight matrix."""
+"""Ridge regressions on runs of the features, stacked into one weight matrix."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Self
@@ -26,7 +26,7 @@ class Linear(Classifier):
     cost = 0.5
 
     strength: float = param(0.0, "Shrinkage per feature. 0 chooses it on held-out training clips.", low=0, high=1e4)
-    blocks: int = param(3, "Wide features are cut into up to this many runs, each with its own fit.", low=1, high=32)
+    blocks: int = param(4, "Wide features are cut into up to this many runs, each with its own fit.", low=1, high=32)
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None, sample_weight: np.ndarray | None = None
@@ -36,10 +36,12 @@ class Linear(Classifier):
         targets = np.eye(len(self.classes_), dtype=np.float32)[labels] - 1 / len(self.classes_)
         fold = assign_folds(labels, np.arange(len(X)) if groups is None else groups, _FOLDS)
         folds = [np.flatnonzero(fold == number) for number in np.unique(fold)]
-        blocks = np.array_split(X, max(1, min(self.blocks, X.shape[1] // _MIN_BLOCK)), axis=1)
         strengths = (self.strength,) if self.strength else _STRENGTHS
-        solve = _solve_wide if len(X) < blocks[0].shape[1] else _solve_tall
-        candidates = zip(*(list(solve(block, targets, weights, folds, strengths)) for block in blocks), strict=True)
+        by_block = [
+            list((_solve_wide if len(X) < block.shape[1] else _solve_tall)(block, targets, weights, folds, strengths))
+            for block in self._blocks(X)
+        ]
+        candidates = zip(*by_block, strict=True)
         stacks = [(*_stack(np.hstack([fit.held_out for fit in fits]), labels, weights), fits) for fits in candidates]
         _, mixing, offset, fits = min(stacks, key=lambda stack: stack[0])
         mixed = [fit.weights @ part for fit, part in zip(fits, np.split(mixing, len(fits)), strict=True)]
@@ -48,7 +50,15 @@ class Linear(Classifier):
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return softmax(X @ self.weights_ + self.intercepts_)
+        return softmax(np.hstack(list(self._blocks(X))) @ self.weights_ + self.intercepts_)
+
+    def _blocks(self, X: np.ndarray) -> Iterator[np.ndarray]:
+        """Wide runs are brought to one length: there it tells how odd a recording is, not its emotion."""
+        if X.shape[1] < _MIN_BLOCK:
+            yield X
+            return
+        for block in np.array_split(X, min(self.blocks, X.shape[1] // _MIN_BLOCK), axis=1):
+            yield block / (np.linalg.norm(block, axis=1, keepdims=True) / block.shape[1] ** 0.5 + 1e-6)
 
 
 def _solve_wide(

@@ -1,7 +1,5 @@
 """The LSTM classifier's network and its training loop."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from ser_plugins.networks.device import best_device
+from ser_plugins.networks.device import best_device, repeatable
 
 Weights = dict[str, np.ndarray]
 _STEPS_PER_EPOCH = 12
@@ -48,7 +46,7 @@ def train(
     device, rng = best_device(), np.random.default_rng(schedule.seed)
     x, y, w = (torch.from_numpy(array).to(device) for array in (sequences, labels, weights.astype(np.float32)))
     history: dict[str, list[float]] = {"training loss": [], "held-out loss": []}
-    with _repeatable(schedule.seed):
+    with repeatable(schedule.seed):
         network = Network(x.shape[2], schedule.hidden, int(labels.max()) + 1, schedule.dropout).to(device)
         optimiser = torch.optim.AdamW(network.parameters(), schedule.learning_rate, weight_decay=0.1, fused=True)
 
@@ -96,16 +94,3 @@ def running_scores(weights: Weights, sequences: np.ndarray) -> np.ndarray:
     network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()}, assign=True)
     with torch.no_grad():
         return network.eval()(torch.from_numpy(sequences.astype(np.float32))).numpy()
-
-
-@contextmanager
-def _repeatable(seed: int) -> Iterator[None]:
-    """One thread, since sums over more would depend on their number; the caller's random state is kept."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
