@@ -14,20 +14,32 @@ from benchmarks.common import DATA, tree_megabytes
 from ser_core.audio import RATE
 from ser_core.audio.decode import decode
 from ser_core.audio.encode import encode
+from ser_core.audio.prepare import prepare
 from tests.browser.harness import Server, User, chromium, private_network
 
-# Notes when sound starts at the browser's microphone, and each redraw of the level meter, which ends an update.
-_WATCH = """async () => {
-    const raw = {echoCancellation: false, noiseSuppression: false, autoGainControl: false};
-    const context = new AudioContext(), analyser = context.createAnalyser(), block = new Float32Array(512);
-    context.createMediaStreamSource(await navigator.mediaDevices.getUserMedia({audio: raw})).connect(analyser);
+# Notes when sound starts, on the very stream that WebRTC sends: a second one would play the file from its start.
+_TAP = """{
+    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    navigator.mediaDevices.getUserMedia = async constraints => {
+        const stream = await open(constraints);
+        const context = new AudioContext(), analyser = context.createAnalyser(), block = new Float32Array(512);
+        analyser.fftSize = block.length;
+        context.createMediaStreamSource(stream).connect(analyser);
+        let lastSound = Date.now();
+        setInterval(() => {
+            analyser.getFloatTimeDomainData(block);
+            if (Math.max(...block) < 0.01) return;
+            if (Date.now() - lastSound > 1000) top.onset = Date.now();
+            lastSound = Date.now();
+        }, 5);
+        return stream } }"""
+# Notes each redraw of the level meter, which ends an update, and the first after an onset that shows sound.
+_WATCH = """() => {
     window.log = {updates: [], delays: []};
-    let quietSince = Infinity, onset = null, shown = '';
+    window.onset = null;
+    let shown = '';
     setInterval(() => {
-        const now = performance.now(), bar = document.querySelector('[data-testid=stProgress]');
-        analyser.getFloatTimeDomainData(block);
-        if (Math.max(...block) < 0.02) quietSince = Math.min(quietSince, now);
-        else { if (now - quietSince > 1000) onset = now; quietSince = Infinity }
+        const now = Date.now(), bar = document.querySelector('[data-testid=stProgress]');
         if (!bar || bar.textContent === shown) return;
         shown = bar.textContent; log.updates.push(now);
         const level = +bar.querySelector('[role=progressbar]').getAttribute('aria-valuenow');
@@ -36,13 +48,14 @@ _WATCH = """async () => {
 
 
 def main(minutes: float) -> None:
-    clips = [decode(file.read_bytes()).samples for file in sorted((DATA / "emodb").iterdir())[::25]]
+    clips = [prepare(decode(file.read_bytes()).samples) for file in sorted((DATA / "emodb").iterdir())[::25]]
     with tempfile.TemporaryDirectory() as folder, private_network(), sync_playwright() as playwright:
         sound = Path(folder, "speech.wav")
         sound.write_bytes(encode(np.concatenate([np.pad(clip, (0, 3 * RATE // 2)) for clip in clips]), rate=48_000))
         with Server(Path(folder, "home")) as server, chromium(playwright, sound) as browser:
-            user = User(browser, server.url).open("microphone").tab("Live")
-            user.webrtc("Listen")
+            user = User(browser, server.url)
+            user.context.add_init_script(_TAP)
+            user.open("microphone").tab("Live").webrtc("Listen")
             user.sees("Level, after").page.wait_for_timeout(8000)
             user.page.evaluate(_WATCH)
             memory = []
@@ -54,7 +67,7 @@ def main(minutes: float) -> None:
     print(f"{1000 / gaps.mean():.1f} updates a second; 95% of gaps under {np.percentile(gaps, 95):.0f} ms")
     print(
         f"sound to screen: median {np.median(delays):.0f} ms, 95% under "
-        f"{np.percentile(delays, 95):.0f} ms ({len(delays)} onsets)"
+        f"{np.percentile(delays, 95):.0f} ms, at most {max(delays)} ms ({len(delays)} onsets)"
     )
     print(f"server memory in MB over {minutes:g} minutes: {memory}")
 

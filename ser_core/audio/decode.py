@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 
 import av
 import numpy as np
@@ -66,17 +66,29 @@ def decode(data: bytes, *, max_seconds: float = MAX_RECORDING_SECONDS) -> Record
 
 
 def from_frames(frames: Iterable[av.AudioFrame], *, max_seconds: float = MAX_RECORDING_SECONDS) -> Recording:
-    """Join PyAV frames, from a file or from the microphone."""
-    frames = iter(frames)
-    first = next(frames, None)
-    if first is None:
+    """Join PyAV frames, from a file or from the microphone. Files that were joined may change form midway."""
+    runs: list[Recording] = []
+    seconds = 0.0
+    for _, alike in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
+        runs.append(_from_alike(alike, seconds, max_seconds))
+        seconds += runs[-1].seconds
+    if not runs:
         raise AudioError("the file holds no audio data")
+    if len(runs) == 1:
+        return runs[0]
+    samples = np.concatenate([run.samples for run in runs])
+    clipped = sum(run.clipped * len(run.samples) for run in runs) / max(len(samples), 1)
+    return Recording(samples, max(runs, key=lambda run: run.seconds).source_rate, clipped)
+
+
+def _from_alike(frames: Iterator[av.AudioFrame], seconds_before: float, max_seconds: float) -> Recording:
+    first = next(frames)
     rate, channels = first.sample_rate, min(first.layout.nb_channels, 2)
     resampler = soxr.ResampleStream(rate, RATE, channels) if rate != RATE else None
     parts, total, at_full_scale = [], 0, 0
     for block in _blocks(chain([first], frames), first):
         total += len(block)
-        check_length(total / rate, max_seconds)
+        check_length(seconds_before + total / rate, max_seconds)
         if not np.isfinite(block).all():
             raise AudioError("the samples are not finite numbers")
         at_full_scale += int(np.count_nonzero(np.abs(block) >= 0.999))

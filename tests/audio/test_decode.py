@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ser_core.audio.decode import decode
+from ser_core.audio.encode import encode
 from ser_core.audio.prepare import prepare
 from ser_core.errors import AudioError
 from ser_core.model.stream import Microphone
@@ -22,6 +23,14 @@ def test_every_form_decodes_to_the_same_speech(voice, form):
     size = 2 * max(len(again), len(original))
     match = np.fft.irfft(np.fft.rfft(original, size) * np.fft.rfft(again, size).conj())
     assert np.abs(match).max() / np.linalg.norm(original) / np.linalg.norm(again) > 0.9
+
+
+@pytest.mark.parametrize(("container", "codec"), [("mp3", "libmp3lame"), ("adts", "aac")])
+def test_joined_files_may_change_rate_midway(voice, container, codec):
+    joined = b"".join(encode(voice, container=container, codec=codec, rate=rate) for rate in (44_100, 22_050))
+    assert decode(joined).seconds == pytest.approx(2 * len(voice) / 16_000, abs=0.3)
+    with pytest.raises(AudioError, match="longer than the limit"):
+        decode(joined, max_seconds=1.5 * len(voice) / 16_000)
 
 
 def test_gain_and_digital_silence_change_nothing(voice):

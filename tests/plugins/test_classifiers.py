@@ -73,10 +73,14 @@ def test_pooling_hears_what_no_statistic_of_a_value_shows():
 
 
 def test_pooling_is_calibrated_on_speakers_that_a_network_never_heard():
-    speakers = np.arange(120) // 10
-    X = [np.eye(12, dtype=np.float32)[[speaker]] * 3 for speaker in speakers]
-    fitted = CLASSIFIERS.create("pooling").fit(X, speakers % 2, groups=speakers)
-    assert fitted.predict_proba(X).max() < 0.6  # the voice gives the label away, which says nothing of a new one
+    """Here the voice gives the label away, which says nothing of a new voice."""
+    rng, speakers = np.random.default_rng(0), np.arange(400) // 5
+    X = list((rng.standard_normal((80, 1, 30))[speakers] + 0.3 * rng.standard_normal((400, 4, 30))).astype(np.float32))
+    confidence = [
+        CLASSIFIERS.create("pooling").fit(X[:300], speakers[:300] % 2, groups).predict_proba(X[300:]).max(axis=1).mean()
+        for groups in (speakers[:300], None)
+    ]
+    assert confidence[0] < 0.65 and confidence[1] > 0.8
 
 
 def test_a_students_corpus(ravdess):
