@@ -16,6 +16,7 @@ from ser_core.model.starters import STARTERS, load_starter
 from tests.forms import FORMS
 
 FOUR = ["angry", "happy", "neutral", "sad"]
+_DRAWS = 4  # of each speaker's takes
 _RAW = ["-t", "f32", "-r", "16000", "-c", "1"]
 
 
@@ -71,7 +72,7 @@ def main(actors: range) -> None:
         for condition, change in CONDITIONS.items():
             print(name, condition, uar((clip.emotion, judge(model, change(sound[clip]))) for clip in clips), flush=True)
         answers, rng = [], np.random.default_rng(0)
-        for speaker, sentence in sorted({(clip.speaker, clip.file.split("-")[4]) for clip in clips}):
+        for speaker, sentence in _DRAWS * sorted({(clip.speaker, clip.file.split("-")[4]) for clip in clips}):
             own = [clips[index] for index in rng.permutation(len(clips)) if clips[index].speaker == speaker]
             said = [clip for clip in own if clip.file.split("-")[4] == sentence]
             takes = [
@@ -82,7 +83,7 @@ def main(actors: range) -> None:
             personal = adapt_model(model, takes).model
             answers += [(clip.emotion, judge(personal, sound[clip])) for clip in own if clip not in said]
         print(name, "adapted", uar(answers), flush=True)
-        before = {clip: model.predict(Recording(sound[clip])).emotion for clip in clips[::4]}
+        before = {clip: model.predict(Recording(sound[clip])).emotion for clip in clips[::3]}
         kept = {
             form: np.mean([model.predict(decode(save(sound[clip]))).emotion == before[clip] for clip in before])
             for form, save in FORMS.items()

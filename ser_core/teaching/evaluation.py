@@ -1,5 +1,7 @@
 """Lessons on reading a score."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ser_core.evaluation.metrics import accuracy, confusion, precisions, recalls, uar
@@ -10,7 +12,7 @@ from ser_core.teaching.lesson import Board, Control, Lesson
 from ser_core.teaching.material import Material
 
 _GAMMAS = (0.01, 0.1, 0.5, 2, 8, 32)
-_LEAKS = (0, 25, 50, 75, 100)
+_LEAKS = (0, 25, 50, 100)
 _SCORE_AXIS = {"tickformat": ".0%", "range": [0, 1.05]}
 
 
@@ -60,18 +62,22 @@ def _overfitting(material: Material, gamma: float) -> Board:
     )
 
 
-def _leak(material: Material, share: int) -> Board:
+@lru_cache(maxsize=8)
+def _leak_scores(material: Material) -> np.ndarray:
+    """The test speakers' clips are swapped in, so that the training set keeps its size."""
     rng, matrices = np.random.default_rng(0), []
     for split in material.splits:
         test, spare = np.array_split(rng.permutation(split.test), 2)
         train = rng.permutation(split.train)
-        swapped = [
-            spare[: len(spare) * each // 100] for each in _LEAKS
-        ]  # swapped in, so the training set keeps its size
+        swapped = [spare[: len(spare) * each // 100] for each in _LEAKS]
         matrices.append(
             [material.confusion(material.fit("svm", train=np.append(own, train[len(own) :])), test) for own in swapped]
         )
-    scores = uar(np.sum(matrices, axis=0))
+    return uar(np.sum(matrices, axis=0))
+
+
+def _leak(material: Material, share: int) -> Board:
+    scores = _leak_scores(material)
     chart = lines({"UAR": (_LEAKS, scores)}, x="Share let in, %", y="UAR", yaxis={"tickformat": ".0%"}).add_vline(
         share, line={"color": MUTED}
     )

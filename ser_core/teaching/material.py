@@ -25,7 +25,7 @@ _MOST_SPEAKERS = 12
 _LONGEST_SECONDS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Material:
     corpus: Corpus
     compute: Compute

@@ -59,9 +59,13 @@ class Pooling(Classifier):
         return softmax(self.sharpness_ * np.array([self._scores(frames).mean(axis=0) for frames in X]))
 
     def _scores(self, frames: np.ndarray) -> np.ndarray:
-        from ser_plugins.networks.committee import clip_scores
+        """Of shape (networks, classes). In numpy, so that opening a model does not wait for torch."""
+        from scipy.special import ndtr
 
-        return clip_scores(self.weights_, frames)
+        weights = self.weights_
+        hidden = np.tensordot(frames, weights["first"], 1) + weights["first_bias"]
+        pooled = np.mean(hidden * ndtr(hidden), axis=0)  # the GELU of training
+        return np.einsum("nh,nhk->nk", pooled, weights["second"]) + weights["second_bias"]
 
     def _samples(
         self, X: Sequence[np.ndarray], weights: np.ndarray, steps: int

@@ -1,4 +1,4 @@
-"""The pooling classifier's networks, which run side by side as one wide layer, and their training loop."""
+"""Train the pooling classifier's networks, side by side as one wide layer."""
 
 from collections.abc import Iterable, Mapping
 
@@ -38,7 +38,7 @@ def train(
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps)
         for batch in batches:
             frames, labels, allowed = map(torch.from_numpy, batch)
-            scores = _forward(weights, frames, _DROPOUT).transpose(1, 2)
+            scores = _forward(weights, frames).transpose(1, 2)
             truth = labels.long()[:, None].expand(-1, networks)
             losses = functional.cross_entropy(scores, truth, reduction="none", label_smoothing=_SMOOTHING)
             optimiser.zero_grad()
@@ -48,13 +48,8 @@ def train(
     return {name: each.detach().numpy() for name, each in weights.items()}
 
 
-def clip_scores(weights: Mapping[str, np.ndarray], frames: np.ndarray) -> np.ndarray:
-    """Each network's scores for one clip, of shape (networks, classes)."""
-    tensors = {name: torch.from_numpy(each) for name, each in weights.items()}
-    return _forward(tensors, torch.tensor(frames[None], dtype=torch.float32))[0].numpy()
-
-
-def _forward(weights: Mapping[str, torch.Tensor], frames: torch.Tensor, dropout: float = 0) -> torch.Tensor:
+def _forward(weights: Mapping[str, torch.Tensor], frames: torch.Tensor) -> torch.Tensor:
+    """Scores of shape (clips, networks, classes)."""
     hidden = functional.gelu(torch.tensordot(frames, weights["first"], 1) + weights["first_bias"])
-    pooled = functional.dropout(hidden.mean(dim=1), dropout)
+    pooled = functional.dropout(hidden.mean(dim=1), _DROPOUT)
     return torch.einsum("cnh,nhk->cnk", pooled, weights["second"]) + weights["second_bias"]
