@@ -55,8 +55,7 @@ def main(minutes: float) -> None:
         with Server(Path(folder, "home")) as server, chromium(playwright, sound) as browser:
             user = User(browser, server.url)
             user.context.add_init_script(_TAP)
-            user.open("microphone").tab("Live").webrtc("Listen")
-            user.sees("Level, after").page.wait_for_timeout(8000)
+            user.open("microphone").connect("Live", "Listen", "Level, after").page.wait_for_timeout(8000)
             user.page.evaluate(_WATCH)
             memory = []
             for _ in range(10):

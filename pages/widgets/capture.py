@@ -62,7 +62,7 @@ def stream(workspace: Workspace, microphone: Microphone, key: str, verb: str) ->
     if context.state.signalling or context.state.playing:
         _watch_connection(microphone, time.monotonic())
     else:
-        st.caption(_DENIED)
+        st.caption(f"If it does not start, reload the page. {_DENIED}")
     return context.state.playing
 
 

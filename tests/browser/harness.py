@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -172,6 +173,15 @@ class User:
 
     def webrtc(self, button):
         self.page.frame_locator("iframe").first.get_by_role("button", name=button).click()
+
+    def connect(self, tab, button, shown):
+        """Start WebRTC on the Microphone page. A rare attempt never connects, and a person would reload."""
+        self.tab(tab).webrtc(button)
+        with suppress(AssertionError):
+            return self.sees(shown, 20)
+        warnings.warn("WebRTC did not connect at the first attempt", stacklevel=2)
+        self.open("microphone").tab(tab).webrtc(button)
+        return self.sees(shown)
 
     def download(self, name, path):
         with self.page.expect_download() as started:

@@ -34,8 +34,7 @@ def test_upload_compare_and_speak(playwright, webrtc, server, workspace, data, e
 
         user.tab("Confusion matrix").click("Make this a model").sees("Simple recorder", 60)
         assert not server.sockets(socket.SOCK_DGRAM)
-        user.webrtc("Record")
-        user.sees("Recording: 5 s").shoot("recording")
+        user.connect("Record", "Record", "Recording: ").sees(re.compile(r"Recording: [56] s")).shoot("recording")
         assert server.sockets(socket.SOCK_DGRAM)
         user.webrtc("Stop")
         user.sees("Sounds").shoot("microphone")

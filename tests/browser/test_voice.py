@@ -12,8 +12,7 @@ def clips_of(emodb, *files):
 def test_live_emotion_changes_with_the_voice(playwright, webrtc, server, workspace, emodb, sound_file, weights):
     weights("whisper-small")
     with chromium(playwright, sound_file(clips_of(emodb, "03b01Wa", "03b02Tb"), pause=1.5)) as browser:
-        user = User(browser, server.url).open("microphone").tab("Live")
-        user.webrtc("Listen")
+        user = User(browser, server.url).open("microphone").connect("Live", "Listen", "Level, after")
         for expected in ("angry", "sad", "no speech"):
             expect(user.page.get_by_test_id("stMetricValue")).to_have_text(expected, timeout=40_000)
         user.shoot("live")
