@@ -7,7 +7,7 @@ from pages.sections.corpus_health import show_health, show_suspects
 from pages.sections.corpus_import import import_corpus
 from pages.sections.corpus_record import record_corpus
 from pages.widgets import stored
-from pages.widgets.display import plain
+from pages.widgets.display import download, plain
 from pages.widgets.layout import nothing_yet, page, tabs
 from pages.widgets.sitemap import PAGES
 from ser_core.corpus.export import export_bytes
@@ -26,12 +26,7 @@ with page("Corpora", "Labelled recordings to train and test on.") as workspace:
                 if entry := stored.choose(workspace.corpora, "Corpus"):
                     stored.manage(workspace, workspace.corpora, entry)
                     corpus = stored.corpus(workspace, entry)
-                    st.download_button(
-                        "Export",
-                        lambda: export_bytes(corpus),
-                        stored.file_name(entry.name, ".zip"),
-                        icon=":material/download:",
-                    )
+                    download("Export", lambda: export_bytes(corpus), stored.file_name(entry.name, ".zip"))
             if not entry:
                 nothing_yet("No corpus yet. Import or record one here, or take the demo from the home page.", "Home")
             usable, total = len(corpus.usable), len(corpus.clips)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import stored
-from pages.widgets.display import bullets, guard, plain, warnings
+from pages.widgets.display import bullets, download, guard, plain, warnings
 from pages.widgets.layout import page
 from pages.widgets.models import SYNTHETIC
 from pages.widgets.sitemap import PAGES
@@ -51,13 +51,7 @@ with page("Models", "A model is one file. Opening one never runs code.") as work
     for entry in entries:
         with guard(), _card(stored.title(entry), entry.id, entry.summary):
             data = partial(workspace.read_data, entry, entry.payload)
-            st.download_button(
-                "Download",
-                data,
-                stored.file_name(entry.name, SUFFIX),
-                key=f"download-{entry.id}",
-                icon=":material/download:",
-            )
+            download("Download", data, stored.file_name(entry.name, SUFFIX), key=f"download-{entry.id}")
             stored.manage(workspace, workspace.models, entry)
     if upload := st.file_uploader("Upload a model", key=f"model-upload-{st.session_state.get('model-uploads', 0)}"):
         with guard():

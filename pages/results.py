@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.sections.result_detail import show_detail
 from pages.widgets import stored
-from pages.widgets.display import bullets, chart, show_error, table, warnings
+from pages.widgets.display import bullets, chart, download, show_error, table, warnings
 from pages.widgets.layout import nothing_yet, page, tabs
 from ser_core.evaluation.comparison import choose_test, compare
 from ser_core.evaluation.papers import PAPERS
@@ -63,7 +63,7 @@ with page(
             ]
             with st.container(horizontal=True):
                 for label, suffix, make in exports:
-                    st.download_button(label, make, stored.file_name(entry.name, suffix), icon=":material/download:")
+                    download(label, make, stored.file_name(entry.name, suffix))
             if not entry.borrowed:  # the command may name the teacher's folders
                 st.code(tables.command(run), language=None, wrap_lines=True)
             table(tables.record_table(run))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.display import chart, plain, play, table
+from pages.widgets.display import chart, download, plain, play, table
 from pages.widgets.models import Chosen, show_prediction
 from ser_core.audio.decode import decode
 from ser_core.figures.sound import timeline_chart
@@ -30,9 +30,7 @@ def classify_files(workspace: Workspace, chosen: Chosen, labels: list[str]) -> N
     bar.empty()
     answers = [known[key] for key in keys]
     table(Table("", ["File", "Answer"], [[each.file, each.prediction.in_words()] for each in answers]), titled=False)
-    st.download_button(
-        "Download as CSV", answers_csv(answers).encode("utf-8-sig"), "predictions.csv", icon=":material/download:"
-    )
+    download("Download as CSV", answers_csv(answers).encode("utf-8-sig"), "predictions.csv")
 
     with_speech = [index for index, each in enumerate(answers) if each.segments]
     if with_speech:

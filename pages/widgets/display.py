@@ -83,6 +83,11 @@ def table(shown: Table, *, titled: bool = True) -> None:
         st.table(pd.DataFrame(cells, columns=list(map(plain, shown.header))), border="horizontal", hide_index=True)
 
 
+def download(label: str, data: Any, name: str, key: str | None = None) -> None:
+    """`data` may be a function that makes it. A rerun would withdraw that function before the browser calls it."""
+    st.download_button(label, data, name, key=key, on_click="ignore", icon=":material/download:")
+
+
 def play(samples: np.ndarray, *, autoplay: bool = False) -> None:
     """At an even level, since corpora differ widely in theirs."""
     st.audio(
