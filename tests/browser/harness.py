@@ -164,7 +164,7 @@ class User:
         return self.settle()
 
     def record(self, seconds):
-        """With the simple recorder."""
+        """With the simple recorder. The fake microphone starts over each time, so takes differ only in length."""
         self.page.get_by_test_id("stAudioInput").get_by_role("button", name="Record", exact=True).click()
         self.page.wait_for_timeout(1000 * seconds)
         self.page.get_by_role("button", name="Stop recording").click()

@@ -70,11 +70,11 @@ def test_recording_a_corpus_resumes_after_a_reload(playwright, server, workspace
     with chromium(playwright, sound_file(emodb.clips[:9], pause=0.1)) as browser:
         user = User(browser, server.url).open("corpora").tab("Record")
         user.fill("Speaker", "Anna").fill("Sentences", "Hello there.").click("Start recording").sees("Sound angry")
-        user.record(1.5).sees("1 of 5").record(1.7).sees("2 of 5").shoot("record-corpus")
-        user.open("corpora").tab("Record").sees("Sound neutral").click("Retake").sees("Sound happy").record(1.9).sees(
+        user.record(1).sees("1 of 5").record(1.7).sees("2 of 5").shoot("record-corpus")
+        user.open("corpora").tab("Record").sees("Sound neutral").click("Retake").sees("Sound happy").record(2.4).sees(
             "Sound neutral"
         )
-        user.record(2.1).sees("3 of 5").record(2.3).sees("4 of 5").record(2.5).sees("All takes are saved").click(
+        user.record(3.1).sees("3 of 5").record(3.8).sees("4 of 5").record(4.5).sees("All takes are saved").click(
             "Finish"
         )
     corpus = workspace.open_corpus(workspace.corpora.get("My voices"))

@@ -34,9 +34,9 @@ def test_try_adapt_and_correct(playwright, server, workspace, emodb, sound_file,
         expect(user.page.get_by_test_id("stMetricValue")).to_have_text("angry")
         user.shoot("home-voice").go("Microphone").tab("Adapt to my voice")
         for take in (1, 2, 3):
-            user.record(1 + take / 3).sees(f"{take} of 12 takes")
+            user.record(0.6 + 0.7 * take).sees(f"{take} of 12 takes")
         user.shoot("adapt").click("Save my model").sees(re.compile(r"UAR went from \d+% before"))
-        user.tab("Record").record(2.8).sees("Sounds").choose("That was wrong, it was…", "surprise").click(
+        user.tab("Record").record(3.5).sees("Sounds").choose("That was wrong, it was…", "surprise").click(
             "Add this take"
         )
         expect(user.page.get_by_test_id("stMetricValue")).to_have_text("surprise")
