@@ -30,6 +30,13 @@ def inner_splits(
     return [(train, held) for train, held in splits if len(np.unique(labels[train])) == len(np.unique(labels))]
 
 
+def calibration_splits(
+    labels: np.ndarray, groups: np.ndarray | None, count: int = 3, seed: int = 0
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """`inner_splits`, or splits of single clips where whole groups allow none."""
+    return inner_splits(labels, groups, count, seed) or inner_splits(labels, None, count, seed)
+
+
 def balanced_weights(labels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """Weights of mean 1 under which every label counts the same, as it does in UAR."""
     _, label = np.unique(labels, return_inverse=True)
@@ -75,7 +82,7 @@ def calibrate(
     score_held_out: Callable[[np.ndarray, np.ndarray], np.ndarray], labels: np.ndarray, groups: np.ndarray | None
 ) -> float:
     """The sharpness for a model, given a function that trains on some clips and scores others."""
-    splits = inner_splits(labels, groups) or inner_splits(labels, None)
+    splits = calibration_splits(labels, groups)
     if not splits:
         return 1.0
     scores = np.concatenate([score_held_out(train, held) for train, held in splits])

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ser_core.plugin import Classifier, param
-from ser_core.plugin.inner import balanced_sample, fit_sharpness, inner_splits, softmax
+from ser_core.plugin.inner import balanced_sample, calibration_splits, fit_sharpness, softmax
 from ser_plugins.signal.statistics import shape
 from ser_plugins.signal.subspaces import discriminant_axes, principal_axes
 
@@ -48,7 +48,7 @@ class Gmm(Classifier):
             summaries.append(_summary(frames))
         contexts = np.array(summaries)
         self.sharpness_ = 1.0
-        for train, held in inner_splits(labels, groups)[:1] or inner_splits(labels, None)[:1]:
+        for train, held in calibration_splits(labels, groups)[:1]:
             self._learn([samples[i] for i in train], contexts[train], labels[train])
             scores = np.array([self._scores(samples[i], contexts[i]) for i in held])
             self.sharpness_ = fit_sharpness(scores, labels[held])

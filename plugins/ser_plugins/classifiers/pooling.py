@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ser_core.plugin import Classifier, param
-from ser_core.plugin.inner import balanced_weights, fit_sharpness, inner_splits, softmax
+from ser_core.plugin.inner import balanced_weights, calibration_splits, fit_sharpness, softmax
 
 _CLIPS_PER_STEP = 128
 _FRAMES_PER_CLIP = 6  # so few that a network cannot lean on one sentence's sounds
@@ -36,8 +36,7 @@ class Pooling(Classifier):
         from ser_plugins.networks.committee import train
 
         self.classes_, labels = np.unique(y, return_inverse=True)
-        splits = inner_splits(labels, groups, self.networks, self.seed)
-        splits = splits or inner_splits(labels, None, self.networks, self.seed)
+        splits = calibration_splits(labels, groups, self.networks, self.seed)
         learns_from = np.ones((len(X), max(1, len(splits))), np.float32)
         for network, (_, held) in enumerate(splits):
             learns_from[held, network] = 0
