@@ -59,19 +59,21 @@ def design(
         raise SerError("speaker normalisation needs every clip's speaker")
     if test is not None:
         tested = distinct_names([each.name for each in [*corpora, test]])[-1]
-        protocol, plan, how = "test", cross_corpus(corpus.usable, tested), ["--test", test.source or test.name]
+        protocol, plan, how = "test", cross_corpus(corpus.usable, tested), []
     elif folds is not None:
         protocol, plan, how = "folds", given_folds(corpus, folds, folds_name), ["--folds", folds_name or str(folds)]
     else:
         plan, how = PROTOCOLS[protocol](corpus.usable, settings[0].seed), ["--protocol", protocol]
-    command = ["evaluate", *corpus_arguments(corpora, labels), *how, *_setting_arguments(settings)]
+    command = ["evaluate", *corpus_arguments(corpora, labels, test), *how, *_setting_arguments(settings)]
     return Experiment(corpus, settings, protocol, plan, command)
 
 
-def corpus_arguments(corpora: Sequence[Corpus], labels: Sequence[str]) -> list[str]:
+def corpus_arguments(corpora: Sequence[Corpus], labels: Sequence[str], test: Corpus | None = None) -> list[str]:
     """The words of a command that opens these corpora again."""
     words = [corpus.source or corpus.name for corpus in corpora]
-    if pattern := next((corpus.pattern for corpus in corpora if corpus.pattern), None):
+    if test is not None:
+        words += ["--test", test.source or test.name]
+    if pattern := next((corpus.pattern for corpus in [*corpora, test] if corpus and corpus.pattern), None):
         words += ["--pattern", pattern]
     return [*words, "--labels", ",".join(labels)] if labels else words
 
